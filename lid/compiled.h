@@ -1,0 +1,70 @@
+/*
+ * Reading compiled LIDs
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef LID_COMPILED_H
+#define LID_COMPILED_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include "lid/format.h"
+
+#define LID_COMPILED_SUFFIX ".lidc"
+
+typedef struct LidFile {
+    char *path;
+    GBytes *bytes;
+    bool verified;
+    const LidHeader *header;
+    const LidLibrary *libraries;
+    const char *strings;
+    const LidSymbol *symbols;
+    const uint32_t *buckets;
+    const LidStub *stubs;
+    const LidValue *values;
+    const LidCase *cases;
+    const LidShadow *shadows;
+    const LidSlot *slots;
+} LidFile;
+
+/*
+ * Opening checks only the header, the libraries and their strings, so that a
+ * LID costs next to nothing until the guest loads one of its libraries.
+ * Errors start with the path. No file descriptor stays open.
+ */
+LidFile *lid_file_open(const char *path, GError **error);
+LidFile *lid_file_new(const char *path, GBytes *bytes, GError **error);
+void lid_file_free(LidFile *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LidFile, lid_file_free)
+
+/* Checks the checksum and every index and place. Call it before using them. */
+bool lid_file_verify(LidFile *file, GError **error);
+
+/* Prefers the entry for @version, which may be NULL, to one for any version. */
+const LidSymbol *lid_file_find(const LidFile *file, const LidLibrary *library,
+                               const char *name, const char *version);
+
+static inline uint32_t lid_file_count(const LidFile *file, LidTableId table)
+{
+    return file->header->tables[table].count;
+}
+
+static inline const char *lid_string(const LidFile *file, uint32_t offset)
+{
+    return file->strings + offset;
+}
+
+static inline const LidValue *lid_result(const LidFile *file,
+                                         const LidStub *stub)
+{
+    return &file->values[stub->first_value];
+}
+
+static inline const LidValue *lid_params(const LidFile *file,
+                                         const LidStub *stub)
+{
+    return lid_result(file, stub) + 1;
+}
+
+#endif

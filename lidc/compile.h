@@ -1,0 +1,19 @@
+/*
+ * The LID front end, which lidc and the emulator share
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef LIDC_COMPILE_H
+#define LIDC_COMPILE_H
+
+#include <glib.h>
+
+/*
+ * Returns the compiled form of the LID at @path, or NULL after an error.
+ * An include is looked for beside the including file, then in the
+ * NULL-terminated @include_dirs. Messages are appended to @diagnostics.
+ */
+GBytes *lidc_compile_file(const char *path, char *const *include_dirs,
+                          GString *diagnostics);
+
+#endif
