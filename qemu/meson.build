@@ -3,3 +3,5 @@
 
 subdir('lid')
 subdir('linux-user')
+
+specific_ss.add(lid_reader_sources)

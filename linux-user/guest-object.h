@@ -1,0 +1,39 @@
+/*
+ * The guest's program and libraries, followed as they are mapped and unmapped
+ *
+ * Everything here is protected by mmap_lock.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef LINUX_USER_GUEST_OBJECT_H
+#define LINUX_USER_GUEST_OBJECT_H
+
+#include "exec/vaddr.h"
+#include "qemu/queue.h"
+#include "lid/elf.h"
+
+typedef struct GuestObject {
+    LidElf *elf;            /* the file, which stays mapped */
+    char *path;             /* "" without /proc */
+    vaddr bias;             /* added to the file's addresses */
+    vaddr text_start, text_end;
+    /* Differs whenever the object has other gates, IFUNCs' targets aside. */
+    uint64_t gate_digest;
+    struct LidBinding *binding;
+    QTAILQ_ENTRY(GuestObject) next;
+} GuestObject;
+
+/* In the order of loading: the program first. */
+typedef QTAILQ_HEAD(, GuestObject) GuestObjectList;
+extern GuestObjectList guest_objects;
+
+/* An object appears when one of its executable segments is mapped whole. */
+void guest_object_mapped(vaddr start, vaddr length, int prot, int flags,
+                         int fd, off_t offset);
+
+/* It goes when any of its text does. */
+void guest_object_unmapping(vaddr start, vaddr length);
+
+GuestObject *guest_object_at(vaddr pc);
+
+#endif
