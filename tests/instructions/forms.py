@@ -1,0 +1,270 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The instruction forms that sequences are drawn from, in Intel syntax.
+
+Placeholders are filled by `sequences.Builder.operand`:
+
+    {r8} .. {r64}   a general register        {m8} .. {m256}   memory, any alignment
+    {x} {y}         a vector register         {a8} .. {a256}   aligned memory
+    {i8} {i32}      an immediate              {n5}             a number below 5
+    {cc}            a condition on flags that are defined
+    {x|m64}         either
+"""
+
+from dataclasses import dataclass
+
+ALL = "CPAZSO"
+
+
+@dataclass(frozen=True)
+class Form:
+    text: str
+    defines: str = ""
+    clobbers: str = ""  # flags left undefined, unless in `defines`
+    reads: str = ""
+
+
+def forms(names, *shapes, **flags):
+    return [Form(f"{name} {shape}", **flags) for name in names.split() for shape in shapes]
+
+
+def sized(names, *shapes, sizes=(8, 16, 32, 64), **flags):
+    """`R`, `M` and `A` stand for a register, memory and aligned memory of each size."""
+    tables = [str.maketrans({kind: f"{kind.lower()}{size}" for kind in "RMA"}) for size in sizes]
+    return forms(names, *(shape.translate(table) for table in tables for shape in shapes), **flags)
+
+
+WIDE, LONG = (16, 32, 64), (32, 64)
+BINARY = "{R}, {R|M}", "{M}, {R}", "{R|M}, {i8}"
+
+INTEGER = [
+    *sized("add sub cmp", *BINARY, defines=ALL),
+    *sized("add sub cmp", "{R}, {R}", "{R}, {i32}", sizes=LONG, defines=ALL),
+    *sized("adc sbb", *BINARY, defines=ALL, reads="C"),
+    *sized("and or xor", *BINARY, defines="CPZSO", clobbers=ALL),
+    *sized("test", "{R|M}, {R}", "{R|M}, {i8}", defines="CPZSO", clobbers=ALL),
+    *sized("inc dec", "{R|M}", defines="PAZSO"),
+    *sized("neg", "{R|M}", defines=ALL),
+    *sized("not", "{R|M}"),
+    *sized("mov", *BINARY),
+    *sized("xchg", "{R}, {R}"),
+    *sized("xadd", "{R|M}, {R}", defines=ALL),
+    *sized("cmpxchg", "{M}, {R}", defines=ALL),
+    *sized("lock", "xadd {A}, {R}", "cmpxchg {A}, {R}",
+           "sub {A}, {R}", defines=ALL),
+    *sized("shl shr sar", "{R|M}, 1", defines="CPZSO", clobbers=ALL),
+    *sized("shl shr sar", "{R|M}, 2+{n6}", defines="CPZS", clobbers=ALL),
+    *sized("shl shr sar", "{R|M}, cl", "{R}, {n64}", clobbers=ALL),
+    *sized("rol ror", "{R|M}, 1", defines="CO"),
+    *sized("rol ror", "{R|M}, cl", "{R}, {n64}", clobbers="O"),
+    *sized("rcl rcr", "{R|M}, 1", "{R}, cl", clobbers="O", reads="C"),
+    *sized("shld shrd", "{R|M}, {R}, cl", "{R}, {R}, {n64}", sizes=LONG, clobbers="AO"),
+    *sized("mul imul", "{R|M}", defines="CO", clobbers=ALL),
+    *sized("imul", "{R}, {R|M}", "{R}, {R|M}, {i8}", sizes=WIDE, defines="CO", clobbers=ALL),
+    *sized("bt bts btr btc", "{R}, {R}", "{R|M}, {n64}", sizes=WIDE, defines="C", clobbers="PASO"),
+    *sized("popcnt", "{R}, {R|M}", sizes=WIDE, defines=ALL),
+    *sized("lzcnt tzcnt", "{R}, {R|M}", sizes=WIDE, defines="CZ", clobbers=ALL),
+    *sized("bsf bsr", "{R}, {R|M}", sizes=(64,), defines="Z", clobbers=ALL),
+    *sized("cmov{cc}", "{R}, {R|M}", sizes=WIDE),
+    *sized("movzx movsx", "{R}, {r8|m8}", sizes=WIDE),
+    *sized("movzx movsx", "{R}, {r16|m16}", sizes=LONG),
+    *sized("lea", "{R}, [{r64}+{r64}*4+{i32}]", "{R}, [{r32}+{i8}]", sizes=WIDE),
+    *sized("bswap", "{R}", sizes=LONG),
+    *sized("movbe", "{R}, {M}", "{M}, {R}", sizes=WIDE),
+    *sized("andn", "{R}, {R}, {R|M}", sizes=LONG, defines="CZSO", clobbers=ALL),
+    *sized("blsi blsr blsmsk", "{R}, {R|M}", sizes=LONG, defines="CZSO", clobbers=ALL),
+    *sized("bzhi", "{R}, {R|M}, {R}", sizes=LONG, defines="ZSO", clobbers=ALL),
+    *sized("bextr", "{R}, {R|M}, {R}", sizes=LONG, defines="CZO", clobbers=ALL),
+    *sized("shlx shrx sarx", "{R}, {R|M}, {R}", sizes=LONG),
+    *sized("pdep pext mulx", "{R}, {R}, {R|M}", sizes=LONG),
+    *sized("rorx", "{R}, {R|M}, {n32}", sizes=LONG),
+    *sized("adcx", "{R}, {R|M}", sizes=LONG, reads="C"),
+    *sized("adox", "{R}, {R|M}", sizes=LONG, reads="O"),
+    *sized("crc32", "{R}, {R|M}", sizes=LONG),
+    *forms("set{cc}", *["{r8|m8}"] * 8),
+    *forms("movsxd", "{r64}, {r32|m32}"),
+    *forms("add sub", "ah, bl", "cl, dh", defines=ALL),
+    *forms("cbw cwde cdqe cwd cdq cqo mfence", ""),
+    *forms("stc clc", "", defines="C"),
+    Form("cmc", reads="C"),
+    *sized("shl", "{R}, 5; rcl {R}, 1", defines="CPZSO", clobbers=ALL),
+    Form("lahf", reads="CPAZS"),
+    Form("sahf", defines="CPAZS"),
+    Form("push {r64|m64}; pop {r64|m64}"),
+    Form("pushfq; pop r13; and r13d, 0x8d5", reads=ALL, defines="CPZSO", clobbers=ALL),
+    Form("lea rsi, [r15+{n64}]; lea rdi, [r15+{n64}]; mov ecx, {n40}; rep movsb"),
+    Form("lea rdi, [r15+{n64}]; mov ecx, {n20}; rep stosq"),
+]
+
+
+def both(names, *shapes, **flags):
+    """The legacy and the VEX.128 encoding of instructions that have the same operands in each."""
+    vex_shapes = [shape.replace("x|a128", "x|m128") for shape in shapes]
+    return forms(names, *shapes, **flags) + forms(vex(names), *vex_shapes, **flags)
+
+
+def vex(names):
+    return " ".join("v" + name for name in names.split())
+
+
+def merging(names, source, rest=""):
+    """128-bit instructions whose VEX encoding has a separate first source."""
+    return (forms(names, f"{{x}}, {{{source}}}{rest}")
+            + forms(vex(names), f"{{x}}, {{x}}, {{{source}}}{rest}"))
+
+
+def binary(names, rest=""):
+    return (forms(names, "{x}, {x|a128}" + rest)
+            + forms(vex(names), "{x}, {x}, {x|m128}" + rest, "{y}, {y}, {y|m256}" + rest))
+
+
+def unary(names, rest="", **flags):
+    return (both(names, "{x}, {x|a128}" + rest, **flags)
+            + forms(vex(names), "{y}, {y|m256}" + rest, **flags))
+
+
+def each(stems, suffixes):
+    return " ".join(stem + suffix for stem in stems.split() for suffix in suffixes.split())
+
+
+def widening(names, bits):
+    return both(names, f"{{x}}, {{x|m{bits}}}") + forms(vex(names), f"{{y}}, {{x|m{bits * 2}}}")
+
+
+IMM = ", {n256}"
+THREE = "{x}, {x}, {x|m128}", "{y}, {y}, {y|m256}"
+ARITHMETIC = "add sub mul div min max"
+FUSED = each("vfmadd vfmsub vfnmadd vfnmsub", "132 213 231")
+
+FLOAT = [
+    *binary(each(ARITHMETIC + " addsub", "ps pd")),
+    *merging(each(ARITHMETIC + " sqrt", "ss") + " cvtss2sd", "x|m32"),
+    *merging(each(ARITHMETIC + " sqrt", "sd") + " cvtsd2ss", "x|m64"),
+    *unary("sqrtps sqrtpd cvtdq2ps cvtps2dq cvttps2dq"),
+    *unary("roundps roundpd", ", {n16}"),
+    *merging("roundss", "x|m32", ", {n16}"),
+    *merging("roundsd", "x|m64", ", {n16}"),
+    *(form for n in range(8) for form in (
+        *forms("cmpps cmppd", f"{{x}}, {{x|a128}}, {n}"),
+        *forms("cmpss cmpsd", f"{{x}}, {{x}}, {n}"))),
+    *(form for n in range(32) for form in (
+        *forms("vcmpps vcmppd", f"{{y}}, {{y}}, {{y|m256}}, {n}"),
+        *forms("vcmpss vcmpsd", f"{{x}}, {{x}}, {{x}}, {n}"))),
+    *both("comiss ucomiss", *["{x}, {x|m32}"] * 3, defines=ALL),
+    *both("comisd ucomisd", *["{x}, {x|m64}"] * 3, defines=ALL),
+    *widening("cvtps2pd cvtdq2pd", 64),
+    *both("cvtpd2ps cvtpd2dq cvttpd2dq", "{x}, {x|a128}"),
+    *forms("vcvtpd2ps vcvtpd2dq vcvttpd2dq", "{x}, {y|m256}"),
+    *merging("cvtsi2ss cvtsi2sd", "r32|m32"),
+    *merging("cvtsi2ss cvtsi2sd", "r64|m64"),
+    *both("cvtss2si cvttss2si", "{r32}, {x|m32}", "{r64}, {x|m32}"),
+    *both("cvtsd2si cvttsd2si", "{r32}, {x|m64}", "{r64}, {x|m64}"),
+    *forms(each(FUSED, "ss"), "{x}, {x}, {x|m32}"),
+    *forms(each(FUSED, "sd"), "{x}, {x}, {x|m64}"),
+    *forms(each(FUSED + " " + each("vfmaddsub vfmsubadd", "132 213 231"), "ps pd"), *THREE),
+    *binary("haddps haddpd hsubps hsubpd"),
+    *forms("vcvtph2ps", "{x}, {x|m64}", "{y}, {x|m128}"),
+    *forms("vcvtps2ph", "{x|m64}, {x}, {n8}", "{x|m128}, {y}, {n8}"),
+    # Makers differ on which NaN a dot product returns.
+    *(Form(f"{text}{IMM}; vcmpord{kind} ymm2, ymm1, ymm1; vandps ymm1, ymm1, ymm2")
+      for kind, text in [("ps", "dpps xmm1, {x|a128}"), ("pd", "dppd xmm1, {x|a128}"),
+                         ("ps", "vdpps ymm1, {y}, {y|m256}")]),
+    Form("stmxcsr [r15]; and dword ptr [r15], ~2", defines="CPZSO", clobbers=ALL),
+    Form("mov dword ptr [r15], {mxcsr}; ldmxcsr [r15]"),
+]
+
+SHIFTS = "psllw pslld psllq psrlw psrld psrlq psraw psrad"
+
+VECTOR = [
+    *unary("movups movupd movdqu"),
+    *both("movaps movapd movdqa", "{x}, {x}", "{x}, {a128}", "{a128}, {x}"),
+    *both("movups movdqu", "{x}, {m128}", "{m128}, {x}"),
+    *both("movntps movntdq", "{a128}, {x}"),
+    *forms("vmovaps vmovdqa", "{y}, {y|a256}", "{a256}, {y}"),
+    *forms("vmovups vmovdqu", "{m256}, {y}"),
+    *both("lddqu", "{x}, {m128}"),
+    *both("movss", "{x}, {m32}", "{m32}, {x}"),
+    *both("movsd", "{x}, {m64}", "{m64}, {x}"),
+    *both("movd", "{x}, {r32|m32}", "{r32|m32}, {x}"),
+    *both("movq", "{x}, {r64|m64|x}", "{r64|m64}, {x}"),
+    *merging("movss movsd movhlps movlhps", "x"),
+    *merging("movlps movlpd movhps movhpd", "m64"),
+    *both("movlps movhps movlpd movhpd", "{m64}, {x}"),
+    *both("movddup", "{x}, {x|m64}"),
+    *forms("vmovddup", "{y}, {y|m256}"),
+    *unary("movsldup movshdup pabsb pabsw pabsd"),
+    *unary("pshufd pshuflw pshufhw", IMM),
+    *unary("ptest", defines=ALL),
+    *forms("vtestps vtestpd", "{x}, {x|m128}", "{y}, {y|m256}", defines=ALL),
+    Form("vpandn ymm1, ymm2, {y}; vptest ymm1, ymm2", defines=ALL),
+    Form("vpand ymm1, ymm2, {y}; ptest xmm2, xmm1", defines=ALL),
+    *binary(each("and andn or xor unpckl unpckh", "ps pd") + " pand pandn por pxor"),
+    *binary(each("padd psub pcmpeq pcmpgt", "b w d q")),
+    *binary(each("padds paddus psubs psubus pavg", "b w")),
+    *binary(each("pmins pminu pmaxs pmaxu psign", "b w d")),
+    *binary(each("punpckl punpckh", "bw wd dq qdq")),
+    *binary("packsswb packssdw packuswb packusdw pshufb psadbw pmaddwd pmaddubsw"),
+    *binary("pmullw pmulld pmulhw pmulhuw pmulhrsw pmuludq pmuldq"),
+    *binary(each("phadd phsub", "w d sw")),
+    *binary("shufps shufpd blendps blendpd pblendw mpsadbw", IMM),
+    *binary("palignr", ", {n36}"),
+    *forms("pxor xorps pcmpeqd psubb", "xmm3, xmm3"),
+    *forms("vpxor vpcmpeqb", "{y}, ymm3, ymm3"),
+    *merging(SHIFTS, "x|a128"),
+    *forms(vex(SHIFTS), "{y}, {y}, {x|m128}"),
+    *forms(SHIFTS, "{x}, {n70}"),
+    *forms(vex(SHIFTS), "{x}, {x}, {n70}", "{y}, {y}, {n20}"),
+    *forms("pslldq psrldq", "{x}, {n18}"),
+    *forms("vpslldq vpsrldq", "{x}, {x}, {n18}", "{y}, {y}, {n18}"),
+    *forms("vpsllvd vpsllvq vpsrlvd vpsrlvq vpsravd vpermilps vpermilpd", *THREE),
+    *forms("vpblendd", *(shape + IMM for shape in THREE)),
+    *forms("blendvps blendvpd pblendvb", "{x}, {x|a128}, xmm0"),
+    *forms("vblendvps vblendvpd vpblendvb", THREE[0] + ", {x}", THREE[1] + ", {y}"),
+    *forms("vpermilps vpermilpd", "{x}, {x|m128}" + IMM, "{y}, {y|m256}" + IMM),
+    *forms("vpermq vpermpd", "{y}, {y|m256}" + IMM),
+    *forms("vpermd vpermps", THREE[1]),
+    *forms("vperm2f128 vperm2i128", THREE[1] + IMM),
+    *forms("vinsertf128 vinserti128", "{y}, {y}, {x|m128}, {n2}"),
+    *forms("vextractf128 vextracti128", "{x|m128}, {y}, {n2}"),
+    *forms("vbroadcastf128 vbroadcasti128", "{y}, {m128}"),
+    *(Form(f"vpbroadcast{suffix} {{x|y}}, {{x|m{bits}}}")
+      for suffix, bits in zip("bwdq", (8, 16, 32, 64), strict=True)),
+    Form("vbroadcastss {x|y}, {x|m32}"),
+    Form("vbroadcastsd {y}, {x|m64}"),
+    *widening(each("pmovsx pmovzx", "bw wd dq"), 64),
+    *widening(each("pmovsx pmovzx", "bd wq"), 32),
+    *widening("pmovsxbq pmovzxbq", 16),
+    *both("pmovmskb movmskps movmskpd", "{r32}, {x}"),
+    *forms("vpmovmskb vmovmskps vmovmskpd", "{r32}, {y}"),
+    *both("pextrb", "{r32|m8}, {x}" + IMM),
+    *both("pextrw", "{r32|m16}, {x}" + IMM),
+    *both("pextrd extractps", "{r32|m32}, {x}" + IMM),
+    *both("pextrq", "{r64|m64}, {x}" + IMM),
+    *merging("pinsrb", "r32|m8", IMM),
+    *merging("pinsrw", "r32|m16", IMM),
+    *merging("pinsrd", "r32|m32", IMM),
+    *merging("pinsrq", "r64|m64", IMM),
+    *merging("insertps", "x|m32", IMM),
+    *merging("aesenc aesenclast aesdec aesdeclast", "x|a128"),
+    *merging("pclmulqdq", "x|a128", IMM),
+    *both("phminposuw aesimc", "{x}, {x|a128}"),
+    *both("pcmpistri pcmpistrm", "{x}, {x|m128}, {n128}", defines=ALL),
+    *forms("vmaskmovps vmaskmovpd vpmaskmovd vpmaskmovq",
+           "{x}, {x}, {m128}", "{y}, {y}, {m256}", "{m256}, {y}, {y}"),
+    Form("vzeroupper"),
+    Form("vzeroall"),
+    Form("movdq2q mm0, {x}; paddw mm0, {m64}; movq2dq {x}, mm0; emms"),
+]
+
+# Each touches the inaccessible page that follows memory, is misaligned, or may divide badly.
+FAULTING = [
+    *forms("mov add", "{r64}, [r15+512]", "[r15+516], {r32}"),
+    *forms("movups addps", "{x}, [r15+512]"),
+    *forms("vmovdqu", "{y}, [r15+496]", "[r15+512], {y}"),
+    *forms("vmulpd", "{y}, {y}, [r15+496]"),
+    *forms("movsd mulsd movhps", "{x}, [r15+508]"),
+    *forms("movaps paddd", "{x}, [r15+8]"),
+    *forms("vmovaps", "[r15+4], {x}", "{y}, [r15+16]", "[r15+48], {y}"),
+    *sized("div idiv", "{R|M}", clobbers=ALL),
+    Form("mov eax, 0; mov edx, 0x8000; mov ecx, -1; idiv cx", clobbers=ALL),
+    Form("mov eax, 0; mov edx, 0x80000000; mov ecx, -1; idiv ecx", clobbers=ALL),
+]
