@@ -5,14 +5,35 @@ project('qemu-lid', 'c',
         meson_version: '>=1.0.0',
         default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'])
 
-add_project_arguments('-D_GNU_SOURCE', '-Wno-unused-parameter', '-Wno-sign-compare',
-                      '-Wno-missing-field-initializers', '-Wmissing-prototypes',
-                      '-iquote', meson.project_source_root(),
-                      language: 'c')
+project_args = ['-D_GNU_SOURCE', '-Wno-unused-parameter', '-Wno-sign-compare',
+                '-Wno-missing-field-initializers', '-Wmissing-prototypes',
+                '-iquote', meson.project_source_root()]
+add_project_arguments(project_args, language: 'c')
 
 glib = dependency('glib-2.0', version: '>=2.66')
 
 subdir('lid')
+
+lid_install_dir = get_option('datadir') / 'qemu-lid/libs'
+lidc_sources = [lid_reader_sources, lidc_frontend_sources,
+                files('lidc/against.c', 'lidc/dump.c', 'lidc/main.c')]
+lidc_args = [
+  '-DLIDC_VERSION_STRING="@0@"'.format(meson.project_version()),
+  '-DLIDS_FROM_BUILD="@0@"'.format(meson.project_source_root() / 'libs'),
+  '-DLIDS_FROM_BIN="@0@"'.format('..' / lid_install_dir),
+]
+lidc = executable('lidc', lidc_sources, c_args: lidc_args, dependencies: glib, install: true)
+
+# A compiled LID is the same for every host, so a cross build need not emulate lidc.
+lidc_for_build = lidc
+if meson.is_cross_build() and add_languages('c', native: true, required: false)
+  build_glib = dependency('glib-2.0', native: true, required: false)
+  if build_glib.found()
+    lidc_for_build = executable('lidc-for-build', lidc_sources, native: true,
+                                c_args: project_args + lidc_args, dependencies: build_glib)
+  endif
+endif
+subdir('libs')
 
 qemu_tree = get_option('qemu_tree')
 if qemu_tree == ''

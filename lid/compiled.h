@@ -45,6 +45,11 @@ bool lid_file_verify(LidFile *file, GError **error);
 const LidSymbol *lid_file_find(const LidFile *file, const LidLibrary *library,
                                const char *name, const char *version);
 
+/* What the writer and the reader agree on. @size is the whole file's. */
+extern const size_t lid_record_sizes[LID_TABLE_COUNT];
+uint64_t lid_checksum(const LidHeader *header, size_t size);
+uint32_t lid_name_hash(const char *name);
+
 static inline uint32_t lid_file_count(const LidFile *file, LidTableId table)
 {
     return file->header->tables[table].count;

@@ -20,6 +20,12 @@
 #define LID_NONE UINT32_MAX     /* an index that refers to nothing */
 #define LID_MAX_PARAMS 64
 #define LID_MAX_STACK_BYTES 4096 /* of all by-value arguments of one call */
+#define LID_MAX_CASES 256       /* of one function */
+#define LID_MAX_STRUCT_BYTES 65536
+#define LID_MAX_NESTING 32      /* of callbacks and structs within others */
+#define LID_GUEST_MACHINE 62    /* EM_X86_64 */
+#define LID_GUEST_GPRS 6        /* that hold arguments */
+#define LID_GUEST_FPRS 8
 
 typedef enum LidTableId {
     LID_TABLE_LIBRARIES,
@@ -86,7 +92,7 @@ typedef struct LidSymbol {
     uint32_t via;               /* string: the va_list twin to call instead */
     uint32_t first_case;
     uint32_t case_count;
-    uint32_t next;              /* in its hash bucket, or LID_NONE */
+    uint32_t next;              /* a later one in its bucket, or LID_NONE */
 } LidSymbol;
 
 /* A call whose argument @param equals @value uses this stub instead. */
@@ -100,7 +106,10 @@ typedef enum LidStubFlags {
     LID_STUB_VARIADIC = 1 << 0,
 } LidStubFlags;
 
-/* A signature: values[first_value] is the result, the parameters follow. */
+/*
+ * A signature: values[first_value] is the result, the parameters follow.
+ * They refer only to earlier stubs.
+ */
 typedef struct LidStub {
     uint32_t first_value;
     uint16_t param_count;
@@ -137,7 +146,7 @@ typedef enum LidValueFlags {
 
 typedef enum LidPlaceKind {
     LID_PLACE_NONE,
-    LID_PLACE_GPR,              /* the nth integer argument or result register */
+    LID_PLACE_GPR,              /* the nth integer argument/result register */
     LID_PLACE_FPR,
     LID_PLACE_STACK,            /* the whole value, from the nth 8-byte slot */
     LID_PLACE_MEMORY,           /* a result, through the hidden pointer */
@@ -152,7 +161,7 @@ typedef struct LidValue {
     uint8_t kind;
     uint8_t flags;
     uint8_t align;
-    uint8_t float_size;         /* 4 or 8 if it holds only floats of that size */
+    uint8_t float_size;         /* 4 or 8 if it (or its OUT) is only floats */
     uint32_t size;
     uint32_t ref;
     LidPlace guest[2];          /* where the guest has each 8 bytes of it */

@@ -2,5 +2,29 @@
 # Read by the outer build and by QEMU's.
 
 lid_reader_sources = files(
+  'compiled.c',
   'elf.c',
+  'verify.c',
 )
+
+# The front end is listed here because Meson would give lidc/meson.build the
+# directory build/lidc, which is the name of the program.
+lidc_frontend_sources = files(
+  '../lidc/attributes.c',
+  '../lidc/compile.c',
+  '../lidc/declare.c',
+  '../lidc/signature.c',
+  '../lidc/source.c',
+  '../lidc/types.c',
+  '../lidc/writer.c',
+  '../lidc/x86_64.c',
+)
+lidc_frontend_sources += custom_target('lidc-parser',
+  input: '../lidc/parser.y',
+  output: ['parser.c', 'parser.h'],
+  command: [find_program('bison'), '-Wall', '-Wno-precedence', '--defines=@OUTPUT1@',
+            '-o', '@OUTPUT0@', '@INPUT@'])
+lidc_frontend_sources += custom_target('lidc-lexer',
+  input: '../lidc/lexer.l',
+  output: 'lexer.c',
+  command: [find_program('flex'), '-o', '@OUTPUT@', '@INPUT@'])

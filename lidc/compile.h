@@ -16,4 +16,12 @@
 GBytes *lidc_compile_file(const char *path, char *const *include_dirs,
                           GString *diagnostics);
 
+/* The same, and adds the path of each file that was read to @inputs. */
+GBytes *lidc_compile_listing(const char *path, char *const *include_dirs,
+                             GString *diagnostics, GPtrArray *inputs);
+
+/* Compiles @text as if it were in a file at @path. */
+GBytes *lidc_compile_text(const char *path, const void *text, size_t size,
+                          GString *diagnostics);
+
 #endif

@@ -1,0 +1,16 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+lids = [
+  'libm',
+]
+
+foreach name : lids
+  custom_target(name + '.lidc',
+                input: name + '.lid',
+                output: name + '.lidc',
+                depfile: name + '.d',
+                command: [lidc_for_build, '@INPUT@', '-o', '@OUTPUT@', '--depfile', '@DEPFILE@'],
+                install: true,
+                install_dir: lid_install_dir)
+  install_data(name + '.lid', install_dir: lid_install_dir)
+endforeach
