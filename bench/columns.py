@@ -1,0 +1,100 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""The columns of the table: what runs a workload, and with which settings."""
+
+import shutil
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bench import BUILD, ROOT
+from bench.model import Setup, Workload
+from bench.system import MACHINE, System
+
+ELF_LAST_PADDING_BYTE = 15
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    system: System
+    prefix: Sequence[str] = ()
+    env: Mapping[str, str] = field(default_factory=dict)
+    setup: Setup | None = None  # only in our emulator's columns
+
+
+@dataclass(frozen=True)
+class Translators:
+    guest: System
+    host: System  # what our emulator loads host libraries from
+    stock: Sequence[str]
+    ours: Sequence[str]
+    peers: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    skipped: Collection[str] = ()
+
+    @property
+    def nested(self) -> bool:
+        return self.host.arch != MACHINE
+
+    @property
+    def sysroot_flags(self) -> list[str]:
+        return [] if self.guest.root == Path("/") else ["-L", str(self.guest.root)]
+
+    def native_column(self) -> Column:
+        return Column("native", System(MACHINE, small=self.guest.small))
+
+    def stock_column(self, workload: Workload, scratch: Path) -> Column:
+        if not workload.execs:
+            return Column("stock", self.guest, [*self.stock, *self.sysroot_flags])
+        # Stock QEMU leaves a child to the kernel. The changed byte keeps an x86-64
+        # interpreter from matching its own binfmt_misc entry.
+        interpreter = Path(shutil.copy(self.stock[0], scratch / "stock-interpreter"))
+        with interpreter.open("r+b") as file:
+            file.seek(ELF_LAST_PADDING_BYTE)
+            file.write(b"\1")
+        return Column("stock", self.guest, [str(ROOT / "bench/under-binfmt"), str(interpreter)],
+                      {"QEMU_LD_PREFIX": str(self.guest.root)} if self.sysroot_flags else {})
+
+    def our_column(self, name: str, setup: Setup) -> Column:
+        env = {"QEMU_LID": setup.lid}
+        if setup.lid.endswith("/libbench.lid"):
+            self.host.libbench()
+            env["LD_LIBRARY_PATH"] = str(self.host.directory)
+        if not setup.fast_tcg:
+            env["QEMU_DISABLE_OPT"] = "all"
+        return Column(name, self.guest, [*self.ours, *self.sysroot_flags], env, setup)
+
+    def reference(self, workload: Workload, scratch: Path) -> Column:
+        """The column whose output is right by definition."""
+        if MACHINE == "x86_64" or workload.portable:
+            return self.native_column()
+        return self.stock_column(workload, scratch)
+
+    def columns(self, workload: Workload, scratch: Path) -> list[Column]:
+        columns = [] if self.nested else [self.native_column()]
+        columns.append(self.stock_column(workload, scratch))
+        for name, setup in {"ours": workload.ours, **workload.variants}.items():
+            columns.append(self.our_column(name, setup))
+        # An x86-64 kernel would run a peer's children natively, and nothing would show it.
+        if not (workload.execs and MACHINE == "x86_64"):
+            columns += [
+                Column(name, self.guest,
+                       [word.replace("{sysroot}", str(self.guest.root)) for word in command])
+                for name, command in self.peers.items()]
+        return [column for column in columns if column.name not in self.skipped]
+
+
+def default_guest_root() -> Path:
+    return Path("/") if MACHINE == "x86_64" else BUILD / "sysroot-x86_64"
+
+
+def outer_emulator(count_instructions: bool) -> list[str]:
+    """The command that runs an AArch64 program on another machine."""
+    command = [str(BUILD / "outer/qemu-aarch64"), "-L", str(BUILD / "aarch64-root")]
+    if count_instructions:
+        source = BUILD / "qemu-src"
+        plugin = System(MACHINE).compile(
+            "libinsn.so", [str(source / "tests/tcg/plugins/insn.c")], "-shared", "-fPIC",
+            f"-I{source}/include/qemu", "-I/usr/include/glib-2.0",
+            f"-I/usr/lib/{MACHINE}-linux-gnu/glib-2.0/include")
+        command += ["-plugin", f"{plugin},inline=on", "-d", "plugin"]
+    return command

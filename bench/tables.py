@@ -1,0 +1,107 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Lays out results as Markdown tables, aligned so that they also read well in a terminal."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from bench.model import Group, Row
+from bench.results import Cell, Cells
+from bench.verdicts import Verdict, judge, ratio, rows_of, verdicts
+
+SCALES: dict[str, list[tuple[float, str]]] = {
+    "s": [(1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")],
+    "bytes": [(2**20, "MiB"), (2**10, "KiB")],
+    "instructions": [(1e9, "G"), (1e6, "M"), (1e3, "k")],
+}
+
+
+def three_digits(value: float) -> str:
+    return f"{value:.{0 if value >= 100 else 1 if value >= 10 else 2}f}"
+
+
+def times(value: float | None) -> str:
+    return "" if value is None else f"{three_digits(value)}×"
+
+
+def quantity(value: float, unit: str) -> str:
+    scale, suffix = next((step for step in SCALES[unit] if value >= step[0]), SCALES[unit][-1])
+    return f"{three_digits(value / scale)} {suffix}"
+
+
+def cell_text(cell: Cell | None, unit: str) -> str:
+    if not cell or cell.failure:
+        return "failed" if cell else ""
+    return quantity(cell.best, unit) + ("" if cell.spread is None else f" +{cell.spread:.0%}")
+
+
+def verdict_text(verdict: Verdict) -> str:
+    measured = "" if verdict.ratio is None else f" ({times(verdict.ratio)})"
+    return f"{verdict.target}: {verdict.outcome}{measured}"
+
+
+def layout(lines: list[list[str]]) -> str:
+    """The first line is the heading. Empty columns are left out."""
+    columns = [[text.replace("|", "\\|") for text in column]
+               for column in zip(*lines, strict=True) if any(column[1:])]
+    for column in columns:
+        width = max(3, *map(len, column))
+        column[:] = [text.ljust(width) for text in [column[0], "-" * width, *column[1:]]]
+    return "".join(f"| {' | '.join(line)} |\n" for line in zip(*columns, strict=True))
+
+
+def cost_table(cells: Cells, rows: list[Row], kind: str, titles: bool) -> str:
+    columns = list(dict.fromkeys(name for row in rows for name in cells[row.name]))
+    lines = [["Row", "Work", *columns, "stock ÷ ours", "ours ÷ native", "Target"]]
+    for row in rows:
+        unit = "instructions" if kind == "instructions" else row.unit
+        # The targets are for real hardware.
+        targets = row.targets if kind == "direct" else ()
+        lines.append([
+            row.name, row.title if titles else "",
+            *(cell_text(cells[row.name].get(name), unit) for name in columns),
+            times(ratio(cells, row.name, "stock", "ours")),
+            times(ratio(cells, row.name, "ours", "native")),
+            "; ".join(verdict_text(judge(cells, row.name, target)) for target in targets)])
+    return layout(lines)
+
+
+def speedup_table(cells: Cells, rows: list[Row], titles: bool) -> str:
+    columns = {"passthrough": "passthrough alone", "fast-tcg": "fast TCG alone",
+               "cache": "cache alone", "ours": "all three", "native": "native"}
+    return layout([["Row", "Work", *columns.values()]] + [
+        [row.name, row.title if titles else "",
+         *(times(ratio(cells, row.name, "stock", name)) for name in columns)] for row in rows])
+
+
+def problems(cells: Cells, groups: Sequence[Group]) -> list[str]:
+    workloads = {workload.name: workload for group in groups for workload in group.workloads}
+    return [f"{workload.name}, {name}: " + (f"failed: {cell.failure}" if cell.failure else
+                                            f"unverified: {cell.doubt}")
+            for workload in workloads.values()
+            for name, cell in cells.get(workload.rows[0].name, {}).items()
+            if cell.failure or cell.doubt]
+
+
+def report(cells: Cells, groups: Sequence[Group], kind: str, titles: bool = False) -> str:
+    parts = []
+    if kind == "direct" and (judged := verdicts(cells, groups)):
+        tally = Counter(verdict.outcome for verdict in judged).most_common()
+        parts.append(f"Targets: {', '.join(f'{n} {outcome}' for outcome, n in tally)}.\n")
+    shown: set[str] = set()
+    for group in groups:
+        rows = [row for row in rows_of(group) if row.name in cells]
+        if not shown.issuperset(row.name for row in rows) or rows == rows_of(group):
+            shown.update(row.name for row in rows)
+            label = "" if kind == "direct" else " (nested)"
+            parts += [f"### {group.title}{label}\n",
+                      speedup_table(cells, rows, titles) if group.name == "parts" else
+                      cost_table(cells, rows, kind, titles)]
+    if found := problems(cells, groups):
+        parts.append("".join(f"- {problem}\n" for problem in found))
+    return "\n".join(parts)
+
+
+def listing(groups: Sequence[Group]) -> str:
+    return layout([["Group", "Workload", "Row", "Work"]] + [
+        [group.name, workload.name, row.name, row.title]
+        for group in groups for workload in group.workloads for row in workload.rows])
