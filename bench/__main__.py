@@ -24,7 +24,10 @@ from bench.workloads import COLUMNS, GROUPS, select
 
 def command_words(text: str) -> list[str]:
     """Make the program's path absolute, because workloads run in directories of their own."""
-    words = shlex.split(text)
+    try:
+        words = shlex.split(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(f"{error} in {text!r}") from None
     program = shutil.which(words[0]) if words else None
     if not program:
         raise argparse.ArgumentTypeError(f"cannot find the program of {text!r}")
@@ -75,6 +78,11 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     options = parser.parse_intermixed_args(argv)
     if unknown := set(options.skip) - COLUMNS - dict(options.peer).keys():
         parser.error(f"no such column: {min(unknown)} (try {', '.join(sorted(COLUMNS))})")
+    if options.chart and options.chart.suffix not in (".svg", ".png"):
+        parser.error("the chart's name must end in .svg or .png")
+    for path in options.json, options.chart:
+        if path and not path.parent.is_dir():
+            parser.error(f"no such directory: {path.parent}")
     if options.kind != "direct" and MACHINE == "aarch64":
         parser.error("this is an AArch64 machine, so nothing needs nesting")
     return options

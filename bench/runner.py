@@ -4,6 +4,7 @@
 import hashlib
 import json
 import re
+import secrets
 import shlex
 import shutil
 import sys
@@ -51,22 +52,23 @@ def doubt_in(reports: list[Any], workload: Workload, column: Column) -> str | No
         if not any(library["mode"] == "native" and library["calls"] for library in found):
             reasons = [library["reason"] for library in found if "reason" in library]
             return ": ".join([f"no native calls to {soname}", *reasons[:1]])
+    if workload.execs and len({report["program"] for report in reports}) < 2:
+        return "child programs were not emulated"
     if workload.needs_hits and column.setup.cache in (Cache.WARM, Cache.CROWDED):
         if not any(report["blocks"]["from_cache"] for report in reports):
             return "no blocks came from the cache"
-    if workload.execs and len({report["program"] for report in reports}) < 2:
-        return "child programs were not emulated"
     return None
 
 
 def crowd(cache: Path) -> None:
     """Copy each image under the names that other programs' images could have."""
-    for path in list(cache.rglob("*")):
-        key = re.search(r"[0-9a-f]{16,}", path.name)
-        for copy in range(1, CROWDING) if key and path.is_file() else ():
-            assert key
-            other = hashlib.shake_128(f"{key[0]} {copy}".encode()).hexdigest(len(key[0]))
-            shutil.copy2(path, path.with_name(path.name.replace(key[0], other[:len(key[0])])))
+    images = [(path, key[0]) for path in cache.rglob("*")
+              if path.is_file() and (key := re.search(r"[0-9a-f]{16,}", path.name))]
+    if not images:
+        raise Failure("the cache holds no images")
+    for path, name in images * (CROWDING - 1):
+        other = secrets.token_hex(len(name))[:len(name)]
+        shutil.copy2(path, path.with_name(path.name.replace(name, other)))
 
 
 def show_progress(text: str) -> None:

@@ -38,7 +38,10 @@ HEADLINES = {
 
 def select(patterns: Sequence[str]) -> list[Workload]:
     """Return the workloads whose group, name or rows match, in the tables' order."""
-    named = [(workload, [group.name, workload.name, *row_names([workload])])
+    summaries = [summary for group in GROUPS for summary in group.summaries]
+    named = [(workload, [group.name, workload.name, *row_names([workload]),
+                         *(each.row.name for each in summaries
+                           if workload.rows[-1].name in each.of)])
              for group in GROUPS for workload in group.workloads]
     known = {name for _, names in named for name in names}
     wanted = set() if patterns else known
