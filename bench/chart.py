@@ -20,9 +20,11 @@ PEER_COLOURS = ["#e08a1e", "#3a9a5c", "#9467bd", "#c44e52"]
 
 
 def draw(cells: Cells, run: Run, path: Path) -> None:
-    rows = [row for row in HEADLINES if ratio(cells, row, "stock", "ours")]
+    # A bar cannot say that it is unverified.
+    rows = [row for row in HEADLINES
+            if ratio(cells, row, "stock", "ours") and not cells[row]["ours"].doubt]
     if not rows:
-        raise BenchError(f"{path} needs stock and our figures for one of: {', '.join(HEADLINES)}")
+        raise BenchError(f"{path} needs verified figures for one of: {', '.join(HEADLINES)}")
     present = dict.fromkeys(name for row in rows for name in cells[row])
     columns = ["ours", *(name for name in present if name not in COLUMNS)]
     columns += ["native"] if "native" in present else []

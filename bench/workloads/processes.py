@@ -61,8 +61,8 @@ COLD = [
 
 WARM_STARTS = [
     start("warm-python", "python3 -c pass", PYTHON_START),
-    start("warm-bash", "bash -c :", installed("bash", "-c", ":")),
-    start("warm-perl", "perl -e 1", installed("perl", "-e", "1")),
+    start("warm-bash", "bash -c 'echo 1'", installed("bash", "-c", "echo 1")),
+    start("warm-perl", "perl -e 'print 1'", installed("perl", "-e", "print 1")),
     start("warm-git", "git hash-object", installed("git", "hash-object", "--stdin")),
     replace(start("warm-cc1", "cc1 on an empty file", lambda system: [
         system.cc1(), "-quiet", "-nostdinc", "-o", "out.s", "/dev/null"]), portable=False),
