@@ -6,3 +6,7 @@ specific_ss.add(files(
   'report.c',
   'settings.c',
 ))
+
+if not get_option('prefer_static')
+  specific_ss.add(when: capstone, if_true: files('lazy-capstone.c'))
+endif
