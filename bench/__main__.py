@@ -127,7 +127,8 @@ def run_workloads(options: argparse.Namespace, command: str) -> Run:
     translators = translators_for(options)
     settings = Options(options.rounds or (1 if translators.guest.small else None), options.cpu_time,
                        options.kind == "instructions", options.timeout, options.verbose)
-    run = Run(command, describe_hardware(), str(datetime.date.today()), options.kind)
+    run = Run(command, describe_hardware(), str(datetime.date.today()), options.kind,
+              small=translators.guest.small)
     adopt_orphans()
     try:
         for number, workload in enumerate(workloads, 1):

@@ -14,8 +14,8 @@ MEANINGS = {"direct": "", "nested": " Nested: AArch64 builds timed under qemu-aa
 
 
 def provenance(runs: list[Run]) -> str:
-    return "".join(f"- `{run.command}`, {run.date}, on {run.hardware}.{MEANINGS[run.kind]}\n"
-                   for run in runs)
+    return "".join(f"- `{run.command}`, {run.date}, on {run.hardware}.{MEANINGS[run.kind]}"
+                   f"{' Small sizes.' if run.small else ''}\n" for run in runs)
 
 
 def write_section(runs: list[Run], cells: Cells, page: Path = PAGE) -> None:
@@ -25,5 +25,6 @@ def write_section(runs: list[Run], cells: Cells, page: Path = PAGE) -> None:
     _, found, after = rest.partition(end)
     if not found:
         raise BenchError(f"{page} needs the lines {begin.strip()} and {end.strip()}")
-    section = f"{provenance(runs)}\n{tables.report(cells, GROUPS, kind, titles=True)}"
+    titles = not any(run.small for run in runs)  # they state the full sizes
+    section = f"{provenance(runs)}\n{tables.report(cells, GROUPS, kind, titles)}"
     page.write_text(f"{before}{begin}\n{section}\n{end}{after}")

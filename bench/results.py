@@ -42,6 +42,7 @@ class Run:
     date: str
     kind: str = "direct"
     cells: Cells = field(default_factory=dict)
+    small: bool = False
 
 
 def describe_hardware() -> str:
@@ -71,7 +72,8 @@ def load(path: Path) -> Run:
                  for row, columns in saved["cells"].items()}
         if not all(c.failure or c.best > 0 for row in cells.values() for c in row.values()):
             raise ValueError
-        return Run(saved["command"], saved["hardware"], saved["date"], saved["kind"], cells)
+        return Run(saved["command"], saved["hardware"], saved["date"], saved["kind"], cells,
+                   saved["small"])
     except (AttributeError, KeyError, TypeError, ValueError):
         raise BenchError(f"{path} is not a run that this version's --json saved") from None
 

@@ -90,7 +90,7 @@ CHILDREN = [
             execs=True, needs_hits=True, stock_rounds=3),
     Workload("make", make, [Row("make", "make -j2 of 100 small C files with gcc -O2",
                                 [faster(2.5)])],
-             execs=True, needs_hits=True, portable=False, rounds=2),
+             execs=True, needs_hits=True, portable=False, rounds=1),
 ]
 
 GROUPS = [
