@@ -22,7 +22,26 @@ lidc_args = [
   '-DLIDS_FROM_BUILD="@0@"'.format(meson.project_source_root() / 'libs'),
   '-DLIDS_FROM_BIN="@0@"'.format('..' / lid_install_dir),
 ]
-lidc = executable('lidc', lidc_sources, c_args: lidc_args, dependencies: glib, install: true)
+
+# libclang has no pkg-config file, and Debian keeps its headers apart.
+llvm_roots = []
+foreach version : range(14, 30)
+  llvm_roots += '/usr/lib/llvm-@0@'.format(version)
+endforeach
+cc = meson.get_compiler('c')
+lidc_import = dependency('', required: false)
+foreach root : meson.is_cross_build() or get_option('import').disabled() ? [] : ['/usr'] + llvm_roots
+  if not lidc_import.found() and import('fs').exists(root / 'include/clang-c/Index.h')
+    lidc_import = declare_dependency(
+      sources: files('lidc/import/headers.c', 'lidc/import/import.c', 'lidc/import/layouts.c',
+                     'lidc/import/types.c'),
+      compile_args: ['-DHAVE_LIBCLANG', '-idirafter', root / 'include'],
+      dependencies: cc.find_library('clang', dirs: root / 'lib'))
+  endif
+endforeach
+get_option('import').require(lidc_import.found(), error_message: 'libclang was not found')
+lidc = executable('lidc', lidc_sources, c_args: lidc_args, dependencies: [glib, lidc_import],
+                  install: true)
 
 # A compiled LID is the same for every host, so a cross build need not emulate lidc.
 lidc_for_build = lidc

@@ -1,7 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
 lids = [
+  'blas',
+  'bzip2',
   'libm',
+  'lzma',
+  'openssl',
+  'sqlite',
+  'zlib',
+  'zstd',
 ]
 
 foreach name : lids
@@ -14,3 +21,6 @@ foreach name : lids
                 install_dir: lid_install_dir)
   install_data(name + '.lid', install_dir: lid_install_dir)
 endforeach
+
+install_subdir('generated', install_dir: lid_install_dir)
+install_subdir('parts', install_dir: lid_install_dir)

@@ -28,7 +28,8 @@ typedef struct LidcImport {
     char **aarch64_arguments;
     char **libraries;           /* keep only what these export */
     char *soname;
-    gboolean fragment;
+    char *undeclared;           /* review, guest, unsupported or omit */
+    bool fragment;
 } LidcImport;
 
 bool lidc_import(const LidcImport *options, GString *out);

@@ -373,21 +373,29 @@ void lidc_declare(LidcUnit *unit, const LidcDeclaration *declaration)
     }
 }
 
-static void check_version_function(LidcUnit *unit, const LidcLibrary *library)
+static bool gives_version(const LidcSignature *signature)
+{
+    const LidValue *result = &signature->values[0].stored;
+
+    return !signature->stored.param_count &&
+           (lidc_is_integer(result) || result->kind == LID_POINTER);
+}
+
+static void check_version_function(LidcUnit *unit, LidcLibrary *library)
 {
     LidcName name = library->version_function;
     const LidcSymbol *symbol = g_hash_table_lookup(library->by_name, name.text);
     const LidcSignature *signature = symbol ? symbol->signature : NULL;
 
-    if (symbol && symbol->is_broken) {
-        return;
-    }
-    if (!signature || symbol->doubt.text || signature->stored.param_count ||
-        !(lidc_is_integer(&signature->values[0].stored) ||
-          signature->values[0].stored.kind == LID_POINTER)) {
-        lidc_error(&unit->log, name.span, "'%s' must be a function of this "
-                   "library that takes nothing and gives an integer or string",
-                   name.text);
+    if (!symbol) {
+        /* It returns a constant, so the guest's copy will do. */
+        unit->library = library;
+        add_symbol(unit, &(LidcItem) { .name = name },
+                   &(LidcAttributes) { })->flags = LID_SYMBOL_GUEST;
+    } else if (symbol->flags & LID_SYMBOL_VARIABLE || symbol->doubt.text ||
+               (signature && !gives_version(signature))) {
+        lidc_error(&unit->log, name.span, "'%s' must be a function that takes "
+                   "nothing and gives an integer or string", name.text);
     }
 }
 
@@ -415,7 +423,7 @@ static void check_via(LidcUnit *unit, const LidcLibrary *library,
     }
 }
 
-static void finish_library(LidcUnit *unit, const LidcLibrary *library)
+static void finish_library(LidcUnit *unit, LidcLibrary *library)
 {
     if (library->version_function.text) {
         check_version_function(unit, library);

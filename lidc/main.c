@@ -37,6 +37,8 @@ static const char help[] =
 "For import only:\n"
 "  --library SONAME       The library's name, if --against does not give it\n"
 "  --fragment             Leave out the library line, for a file to include\n"
+"  --undeclared WHAT      For exports in no header: review (the default),\n"
+"                         guest, unsupported or omit\n"
 "  -D NAME[=VALUE]        Define a macro\n"
 "  --x86-64 OPTION        Give clang an option for this target only,\n"
 "  --aarch64 OPTION       such as --sysroot=DIR\n";
@@ -309,7 +311,7 @@ static const Command commands[] = {
     { "compile", run_compile, "oIM" },
     { "check", run_check, "Ia" },
     { "dump", run_dump, "I" },
-    { "import", run_import, "oIalfDxA" },
+    { "import", run_import, "oIalfuDxA" },
 };
 
 static const struct option all_options[] = {
@@ -318,6 +320,7 @@ static const struct option all_options[] = {
     { "against", required_argument, NULL, 'a' },
     { "library", required_argument, NULL, 'l' },
     { "fragment", no_argument, NULL, 'f' },
+    { "undeclared", required_argument, NULL, 'u' },
     { "x86-64", required_argument, NULL, 'x' },
     { "aarch64", required_argument, NULL, 'A' },
     { "help", no_argument, NULL, 'h' },
@@ -336,6 +339,10 @@ static void push(char ***list, char *word)
 
 static void set_option(int letter)
 {
+    static const char *const policies[] = {
+        "review", "guest", "unsupported", "omit", NULL,
+    };
+
     switch (letter) {
     case 'o':
         options.output = optarg;
@@ -357,6 +364,13 @@ static void set_option(int letter)
         break;
     case 'f':
         options.import.fragment = true;
+        break;
+    case 'u':
+        if (!g_strv_contains(policies, optarg)) {
+            usage_error("--undeclared takes review, guest, unsupported "
+                        "or omit");
+        }
+        options.import.undeclared = optarg;
         break;
     case 'x':
         push(&options.import.x86_64_arguments, optarg);

@@ -1,0 +1,26 @@
+/* Written by scripts/import-libs. Annotate it from the LID that includes it. */
+void cblas_caxpyc(si32 n, const void *alpha, const void *x, si32 incx, void *y, si32 incy);
+void cblas_cgemm_batch(ui32 Order, const ui32 *TransA_array, const ui32 *TransB_array, const si32 *M_array, const si32 *N_array, const si32 *K_array, const void *alpha_array, const void **A_array, const si32 *lda_array, const void **B_array, const si32 *ldb_array, const void *beta_array, void **C_array, const si32 *ldc_array, si32 group_count, const si32 *group_size);
+void cblas_cgemmt(ui32 Order, ui32 Uplo, ui32 TransA, ui32 TransB, si32 M, si32 K, const void *alpha, const void *A, si32 lda, const void *B, si32 ldb, const void *beta, void *C, si32 ldc);
+f64 cblas_damax(si32 n, const f64 *x, si32 incx);
+f64 cblas_damin(si32 n, const f64 *x, si32 incx);
+void cblas_dgemm_batch(ui32 Order, const ui32 *TransA_array, const ui32 *TransB_array, const si32 *M_array, const si32 *N_array, const si32 *K_array, const f64 *alpha_array, const f64 **A_array, const si32 *lda_array, const f64 **B_array, const si32 *ldb_array, const f64 *beta_array, f64 **C_array, const si32 *ldc_array, si32 group_count, const si32 *group_size);
+void cblas_dgemmt(ui32 Order, ui32 Uplo, ui32 TransA, ui32 TransB, si32 M, si32 K, f64 alpha, const f64 *A, si32 lda, const f64 *B, si32 ldb, f64 beta, f64 *C, si32 ldc);
+f64 cblas_dzamax(si32 n, const void *x, si32 incx);
+f64 cblas_dzamin(si32 n, const void *x, si32 incx);
+f32 cblas_samax(si32 n, const f32 *x, si32 incx);
+f32 cblas_samin(si32 n, const f32 *x, si32 incx);
+f32 cblas_scamax(si32 n, const void *x, si32 incx);
+f32 cblas_scamin(si32 n, const void *x, si32 incx);
+void cblas_sgemm_batch(ui32 Order, const ui32 *TransA_array, const ui32 *TransB_array, const si32 *M_array, const si32 *N_array, const si32 *K_array, const f32 *alpha_array, const f32 **A_array, const si32 *lda_array, const f32 **B_array, const si32 *ldb_array, const f32 *beta_array, f32 **C_array, const si32 *ldc_array, si32 group_count, const si32 *group_size);
+void cblas_sgemmt(ui32 Order, ui32 Uplo, ui32 TransA, ui32 TransB, si32 M, si32 K, f32 alpha, const f32 *A, si32 lda, const f32 *B, si32 ldb, f32 beta, f32 *C, si32 ldc);
+void cblas_zaxpyc(si32 n, const void *alpha, const void *x, si32 incx, void *y, si32 incy);
+void cblas_zgemm_batch(ui32 Order, const ui32 *TransA_array, const ui32 *TransB_array, const si32 *M_array, const si32 *N_array, const si32 *K_array, const void *alpha_array, const void **A_array, const si32 *lda_array, const void **B_array, const si32 *ldb_array, const void *beta_array, void **C_array, const si32 *ldc_array, si32 group_count, const si32 *group_size);
+void cblas_zgemmt(ui32 Order, ui32 Uplo, ui32 TransA, ui32 TransB, si32 M, si32 K, const void *alpha, const void *A, si32 lda, const void *B, si32 ldb, const void *beta, void *C, si32 ldc);
+void cgemmt_(si8 *, si8 *, si8 *, si32 *, si32 *, f32 *, f32 *, si32 *, f32 *, si32 *, f32 *, f32 *, si32 *);
+void dgemmt_(si8 *, si8 *, si8 *, si32 *, si32 *, f64 *, f64 *, si32 *, f64 *, si32 *, f64 *, f64 *, si32 *);
+si32 openblas_set_num_threads_local(si32 num_threads);
+void openblas_set_threads_callback_function(void (*callback)(si32, void (*)(si32, void *, si32), si32, uword, void *, si32));
+variable void *openblas_threads_callback_;
+void sgemmt_(si8 *, si8 *, si8 *, si32 *, si32 *, f32 *, f32 *, si32 *, f32 *, si32 *, f32 *, f32 *, si32 *);
+void zgemmt_(si8 *, si8 *, si8 *, si32 *, si32 *, f64 *, f64 *, si32 *, f64 *, si32 *, f64 *, f64 *, si32 *);

@@ -1,0 +1,63 @@
+/*
+ * OpenSSL 3. libssl holds libcrypto's objects, so they go native together.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+library "libcrypto.so.3"
+    [stateful, group(openssl), package("libssl3"), version(OpenSSL_version_num)];
+
+include "generated/debian-12/crypto.lid";
+include "generated/debian-13/crypto.lid";
+
+/* Programs compare these with the header that they were built with. */
+[guest] OPENSSL_version_build_metadata, OPENSSL_version_major,
+        OPENSSL_version_minor, OPENSSL_version_patch,
+        OPENSSL_version_pre_release, OpenSSL_version, OpenSSL_version_num;
+
+[pure] ASN1_STRING_get0_data, ASN1_STRING_length, BIO_get_data, BIO_test_flags,
+       BN_is_negative, BN_is_odd, BN_is_zero, BN_num_bits, OPENSSL_sk_num;
+
+/* It takes a size_t or a string. */
+[reviewed] EVP_PKEY_Q_keygen;
+
+/* RC4_KEY is opaque in practice, and AArch64's fits inside x86-64's. */
+[reviewed] RC4, RC4_set_key;
+
+/* The narrow argument is one char, which only a program's own parser gets. */
+[reviewed] CONF_set_default_method, NCONF_WIN32, NCONF_default;
+
+/* Debian builds these for x86-64 only. The general method does the same sums. */
+[via(EC_GFp_mont_method)]
+    EC_GFp_nistp224_method, EC_GFp_nistp256_method, EC_GFp_nistp521_method;
+
+/* Exports that no installed header declares. */
+[override] void *BIO_f_brotli();
+[override] void *BIO_f_zlib();
+[override] void *BIO_f_zstd();
+[override] void *DSO_METHOD_openssl();
+[override] void *DSO_bind_func(void *dso, const si8 *name);
+[override] si8 *DSO_convert_filename(void *dso, const si8 *name);
+[override] sword DSO_ctrl(void *dso, si32 command, sword number, void *pointer);
+[override] void *DSO_dsobyaddr(void *address, si32 flags);
+[override] si32 DSO_flags(void *dso);
+[override] si32 DSO_free(void *dso);
+[override] const si8 *DSO_get_filename(void *dso);
+[override] void *DSO_global_lookup(const si8 *name);
+[override] void *DSO_load(void *dso, const si8 *name, void *method, si32 flags);
+[override] si8 *DSO_merge(void *dso, const si8 *first, const si8 *second);
+[override] void *DSO_new();
+[override] si32 DSO_pathbyaddr(void *address, si8 *path, si32 size);
+[override] si32 DSO_set_filename(void *dso, const si8 *name);
+[override] si32 DSO_up_ref(void *dso);
+[override] si32 OPENSSL_DIR_end(void **context);
+[override] const si8 *OPENSSL_DIR_read(void **context, const si8 *directory);
+[override] si32 asn1_d2i_read_bio(void *bio, void **buffer);
+[override] const void *conf_ssl_get(uword index, const si8 **name, uword *count);
+[override] void conf_ssl_get_cmd(const void *commands, uword index, si8 **name, si8 **value);
+[override] si32 conf_ssl_name_find(const si8 *name, uword *index);
+[override] void err_free_strings_int();
+
+library "libssl.so.3" [stateful, group(openssl), package("libssl3")];
+
+include "generated/debian-12/ssl.lid";
+include "generated/debian-13/ssl.lid";

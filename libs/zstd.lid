@@ -1,0 +1,12 @@
+/*
+ * Zstandard
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+library "libzstd.so.1" [stateful, package("libzstd1"), version(ZSTD_versionNumber)];
+
+include "generated/debian-12/zstd.lid";
+include "generated/debian-13/zstd.lid";
+
+/* Programs compare these with the header that they were built with. */
+[guest] ZSTD_versionNumber, ZSTD_versionString;
