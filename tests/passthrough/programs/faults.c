@@ -1,0 +1,200 @@
+/*
+ * A library is given bad pointers, and the guest is given the library's memory
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include <setjmp.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
+#include "probe.h"
+#include "scenario.h"
+
+enum { AREA = 1 << 16 }; /* whole pages on every host */
+
+typedef void Copier(int *to, const int *from);
+
+static void leaf_memcpy(int *to, const int *from)
+{
+    memcpy(to, from, sizeof(*to));
+}
+
+static Copier *const copiers[] = { probe_copy, probe_leaf_copy, leaf_memcpy };
+static sigjmp_buf target;
+static siginfo_t fault;
+static int *area;
+
+static void *map(int protection)
+{
+    return mmap(NULL, AREA, protection, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+}
+
+static void jump_out(int number, siginfo_t *info, void *context)
+{
+    fault = *info;
+    siglongjmp(target, 1);
+}
+
+static void repair(int number, siginfo_t *info, void *context)
+{
+    fault = *info;
+    mprotect(area, AREA, PROT_READ | PROT_WRITE);
+    area[5] = probe_add(70, 7);
+}
+
+static void expect_fault(int *to, const int *from, const void *address)
+{
+    for (int i = 0; i < COUNT(copiers); i++) {
+        if (!sigsetjmp(target, true)) {
+            copiers[i](to, from);
+            CHECK(false);
+        }
+        printf("signal %d, code %d\n", fault.si_signo, fault.si_code);
+        CHECK(fault.si_addr == address);
+    }
+}
+
+static void handler_jumps_out(void)
+{
+    int *hidden = map(PROT_NONE), *read_only = map(PROT_READ);
+    int *past_end = mmap(NULL, AREA, PROT_READ, MAP_PRIVATE,
+                         fileno(tmpfile()), 0);
+    int value = 0;
+
+    handle(SIGSEGV, jump_out, 0);
+    handle(SIGBUS, jump_out, 0);
+    expect_fault(&value, (int *)24, (int *)24);
+    expect_fault(&value, hidden + 3, hidden + 3);
+    expect_fault(read_only + 9, &value, read_only + 9);
+    expect_fault(&value, past_end, past_end);
+}
+
+static void handler_repairs_page(void)
+{
+    handle(SIGSEGV, repair, 0);
+    for (int i = 0; i < COUNT(copiers); i++) {
+        int value = 0;
+
+        area = map(PROT_NONE);
+        copiers[i](&value, area + 5);
+        CHECK(value == 77 && fault.si_addr == area + 5);
+        mprotect(area, AREA, PROT_READ);
+        copiers[i](area + 6, &value);
+        CHECK(area[6] == 77 && fault.si_addr == area + 6);
+    }
+}
+
+static void bad_callback(void)
+{
+    void *const addresses[] = { NULL, (void *)0x1001, map(PROT_READ) };
+
+    handle(SIGSEGV, jump_out, 0);
+    for (int i = 0; i < 2 * COUNT(addresses); i++) {
+        void *address = addresses[i / 2];
+
+        if (!sigsetjmp(target, true)) {
+            i % 2 ? probe_call(address, 0) : probe_call_untyped(address, 0);
+            CHECK(false);
+        }
+        CHECK(fault.si_addr == address);
+    }
+}
+
+static void library_data_is_not_code(void)
+{
+    ProbeCallback *data = (ProbeCallback *)probe_strdup("data");
+
+    handle(SIGSEGV, jump_out, 0);
+    if (!sigsetjmp(target, true)) {
+        data(0);
+        CHECK(false);
+    }
+    CHECK(fault.si_addr == data);
+}
+
+static void library_rewrites_guest_code(void)
+{
+    char *code = map(PROT_READ | PROT_WRITE | PROT_EXEC);
+
+    /* mov $0, %eax; ret, placed so that the operand is aligned */
+    memcpy(code + 3, "\xb8\0\0\0\0\xc3", 6);
+    for (int value = 0; value < 2 * COUNT(copiers); value++) {
+        copiers[value % COUNT(copiers)]((int *)(code + 4), &value);
+        SHOW(((int (*)(void))(code + 3))());
+    }
+}
+
+static int copier_index;
+
+static void crash(void)
+{
+    const struct sigaction by_default = { .sa_handler = SIG_DFL };
+    int value;
+
+    sigaction(SIGSEGV, &by_default, NULL);
+    copiers[copier_index](&value, NULL);
+}
+
+static void unhandled_fault_kills(void)
+{
+    for (copier_index = 0; copier_index < COUNT(copiers); copier_index++) {
+        SHOW(in_child(crash));
+    }
+}
+
+static void system_calls_on_library_memory(void)
+{
+    char *path = probe_strdup("/dev/zero");
+    struct stat *status = probe_realloc(NULL, sizeof(*status));
+    struct iovec *vector = probe_realloc(NULL, sizeof(*vector));
+    char *large = probe_realloc(NULL, 1 << 20);
+    int fd = open(path, O_RDONLY);
+
+    CHECK(!stat(path, status) && S_ISCHR(status->st_mode));
+    *vector = (struct iovec) { large, 1 << 20 };
+    SHOW(readv(fd, vector, 1));
+    CHECK(read(fd, (void *)probe_own_methods(), 8) < 0 && errno == EFAULT);
+    CHECK(read(fd, map(PROT_NONE), 8) < 0 && errno == EFAULT);
+    close(fd);
+}
+
+static void *take_lock(void *mutex)
+{
+    pthread_mutex_lock(mutex);
+    return (void *)(intptr_t)pthread_mutex_unlock(mutex);
+}
+
+static void instructions_on_library_memory(void)
+{
+    pthread_mutex_t *mutex = probe_realloc(NULL, sizeof(*mutex));
+    __uint128_t *wide = probe_realloc(NULL, 512);
+    pthread_t thread;
+
+    pthread_mutex_init(mutex, NULL);
+    pthread_mutex_lock(mutex);
+    thread = start_thread(take_lock, mutex);
+    usleep(50000);
+    pthread_mutex_unlock(mutex);
+    SHOW(finish_thread(thread));
+
+    *wide = 1;
+    SHOW(__sync_bool_compare_and_swap(wide, 1, 2));
+    __builtin_ia32_fxsave(wide);
+    __builtin_ia32_fxrstor(wide);
+    asm("mov %0, %%rdi; mov $512, %%ecx; mov $7, %%al; rep stosb"
+        : : "r"(wide) : "rdi", "rcx", "rax", "memory");
+    SHOW(((char *)wide)[511]);
+}
+
+int main(int argc, char **argv)
+{
+    RUN(handler_jumps_out);
+    RUN(handler_repairs_page);
+    RUN(bad_callback);
+    RUN(library_data_is_not_code);
+    RUN(library_rewrites_guest_code);
+    RUN(unhandled_fault_kills);
+    RUN(system_calls_on_library_memory);
+    RUN(instructions_on_library_memory);
+    return 0;
+}
