@@ -21,6 +21,7 @@ from passthrough.building import (
 
 @pytest.mark.parametrize("source, flags", [
     ("pointers.c", ["-mavx2", "-fcf-protection=none"]),
+    ("varargs.c", []),
     ("threads.c", ["-lsqlite3"]),
     ("leaving.cc", []),
     ("signals.c", []),

@@ -51,9 +51,11 @@ def blas_programs():
 
 
 @pytest.mark.parametrize("emulator, program, settings", blas_programs(), indirect=["emulator"])
-def test_blas(emulator, tmp_path, program, settings):
-    def verdicts(run):
-        result = run(BLAS_TESTS / program,
+def test_blas(emulator, build, tmp_path, program, settings):
+    preload = f"LD_PRELOAD={build.shared('netlib.so', 'netlib-variable.c')}"
+
+    def verdicts(run, *prefix):
+        result = run(*prefix, BLAS_TESTS / program,
                      stdin=(BLAS_TESTS / settings).read_text() if settings else "")
         summary = result.stdout
         for path in tmp_path.glob("*.out"):
@@ -61,8 +63,8 @@ def test_blas(emulator, tmp_path, program, settings):
             path.unlink()
         return result, (result.status, re.findall(r".*(?:PASS|FAIL|FATAL|SUSPECT).*", summary))
 
-    expected = verdicts(emulator.direct)[1]
-    result, actual = verdicts(emulator.run)
+    expected = verdicts(emulator.direct, "env", preload)[1]
+    result, actual = verdicts(emulator.run, "-E", preload)
     assert any("PASS" in line for line in expected[1])
     assert actual == expected
     assert_native(result, [BLAS])

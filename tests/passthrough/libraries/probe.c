@@ -70,6 +70,49 @@ long probe_use_stack(long kib)
     return kib ? probe_use_stack(kib - 1) + frame[0] : 0;
 }
 
+const char *probe_vformat(const char *format, va_list arguments)
+{
+    static char text[1000];
+
+    vsnprintf(text, sizeof(text), format, arguments);
+    return text;
+}
+
+#define DEFINE_FORMAT(name)                         \
+    const char *name(const char *format, ...)       \
+    {                                               \
+        va_list arguments;                          \
+        const char *text;                           \
+                                                    \
+        va_start(arguments, format);                \
+        text = probe_vformat(format, arguments);    \
+        va_end(arguments);                          \
+        return text;                                \
+    }
+
+DEFINE_FORMAT(probe_format_via)
+DEFINE_FORMAT(probe_format_typed)
+DEFINE_FORMAT(probe_format_untyped)
+
+static void log_to(int (*vprint)(const char *, va_list), const char *format,
+                   ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    vprint(format, arguments);
+    va_end(arguments);
+}
+
+void probe_log(int (*vprint)(const char *, va_list),
+               int (*print)(const char *, ...))
+{
+    log_to(vprint, PROBE_MANY_INTEGERS);
+    log_to(vprint, PROBE_MANY_OF_BOTH);
+    print(PROBE_MANY_INTEGERS);
+    print(PROBE_MANY_OF_BOTH);
+}
+
 void probe_copy(int *to, const int *from)
 {
     *to = *from;

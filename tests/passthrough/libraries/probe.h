@@ -6,7 +6,17 @@
 #ifndef PROBE_H
 #define PROBE_H
 
+#include <stdarg.h>
 #include <stdio.h>
+
+/* Formats with more arguments than either ABI has registers for. */
+#define PROBE_MANY_INTEGERS \
+    "%d %s %g %ld %c %d %d %*d %g %d %d\n", \
+    -1, "two", 3.5, 1L << 40, '5', 6, 7, 3, 8, 9.5, 10, -11
+#define PROBE_MANY_OF_BOTH \
+    "%g %d %g %d %g %d %g %d %g %d %g %g %g %g %d %g %d %g %d %g %d\n", \
+    .5, 1, 1.5, 2, 2.5, 3, 3.5, 4, 4.5, 5, 5.5, 6.5, 7.5, 8.5, 6, 9.5, 7, \
+    10.5, 8, 11.5, 9
 
 typedef long ProbeCallback(long arg);
 
@@ -24,6 +34,14 @@ ProbeCallback *probe_swap_callback(ProbeCallback *callback);
 double probe_call_method(const ProbeMethods *methods);
 const ProbeMethods *probe_own_methods(void);
 long probe_use_stack(long kib);
+
+/* These three differ only in their LID. */
+const char *probe_format_via(const char *format, ...);
+const char *probe_format_typed(const char *format, ...);
+const char *probe_format_untyped(const char *format, ...);
+const char *probe_vformat(const char *format, va_list arguments);
+void probe_log(int (*vprint)(const char *, va_list),
+               int (*print)(const char *, ...));
 
 void probe_copy(int *to, const int *from);
 void probe_leaf_copy(int *to, const int *from);

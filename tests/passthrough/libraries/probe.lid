@@ -12,6 +12,13 @@ f64 probe_call_method(const void *methods);
 const void *probe_own_methods();
 si64 probe_use_stack(si64 kib);
 
+[via(probe_vformat)] const si8 *probe_format_via(const si8 *format, ...);
+const si8 *probe_format_typed([printf] const si8 *format, ...);
+const si8 *probe_format_untyped(const si8 *format, ...);
+const si8 *probe_vformat(const si8 *format, va_list arguments);
+void probe_log(si32 (*vprint)(const si8 *, va_list),
+               si32 (*print)([printf] const si8 *, ...));
+
 void probe_copy(si32 *to, const si32 *from);
 [leaf] void probe_leaf_copy(si32 *to, const si32 *from);
 

@@ -1,0 +1,62 @@
+/*
+ * Variadic calls and va_lists cross in both directions
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "probe.h"
+#include "scenario.h"
+
+static void variadic_calls(void)
+{
+    SHOW_TEXT(probe_format_via(PROBE_MANY_INTEGERS));
+    SHOW_TEXT(probe_format_via(PROBE_MANY_OF_BOTH));
+    SHOW_TEXT(probe_format_typed(PROBE_MANY_INTEGERS));
+    SHOW_TEXT(probe_format_typed(PROBE_MANY_OF_BOTH));
+    /* Without types, at most eight floats can be placed. */
+    SHOW_TEXT(probe_format_untyped(PROBE_MANY_INTEGERS));
+}
+
+static void format_twice(const char *format, ...)
+{
+    va_list arguments, copy;
+
+    va_start(arguments, format);
+    va_copy(copy, arguments);
+    SHOW_TEXT(probe_vformat(format, copy));
+    va_end(copy);
+
+    SHOW(va_arg(arguments, double));
+    SHOW(va_arg(arguments, int));
+    SHOW_TEXT(probe_vformat(format + strlen("%g %d "), arguments));
+    va_end(arguments);
+}
+
+static void partly_used_list(void)
+{
+    format_twice(PROBE_MANY_OF_BOTH);
+}
+
+static void variadic_callbacks(void)
+{
+    probe_log(vprintf, printf);
+}
+
+/* The list goes from the library to the guest and back. */
+static int print_through_library(const char *format, va_list arguments)
+{
+    return fputs(probe_vformat(format, arguments), stdout);
+}
+
+static void list_passed_back(void)
+{
+    probe_log(print_through_library, printf);
+}
+
+int main(int argc, char **argv)
+{
+    RUN(variadic_calls);
+    RUN(partly_used_list);
+    RUN(variadic_callbacks);
+    RUN(list_passed_back);
+    return 0;
+}
