@@ -3,7 +3,9 @@
 lids = [
   'blas',
   'bzip2',
+  'libc',
   'libm',
+  'libm-inexact',
   'lzma',
   'openssl',
   'sqlite',

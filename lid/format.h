@@ -82,6 +82,7 @@ typedef enum LidSymbolFlags {
     LID_SYMBOL_LEAF = 1 << 3,
     LID_SYMBOL_PURE = 1 << 4,           /* a leaf that leaves errno alone */
     LID_SYMBOL_EXACT = 1 << 5,          /* a pure leaf that may decline */
+    LID_SYMBOL_EXP_TIES = 1 << 6,       /* declines if lid_is_exp_tie() */
 } LidSymbolFlags;
 
 typedef struct LidSymbol {

@@ -4,6 +4,7 @@
 lid_reader_sources = files(
   'compiled.c',
   'elf.c',
+  'exp-ties.c',
   'verify.c',
 )
 

@@ -22,6 +22,7 @@ typedef enum LidcAttributeId {
     LIDC_LEAF,
     LIDC_PURE,
     LIDC_EXACT,
+    LIDC_EXP_TIES,
     LIDC_VIA,
     LIDC_WHEN,
     LIDC_REVIEW,

@@ -19,6 +19,7 @@ static const uint32_t symbol_flags[LIDC_ATTRIBUTE_COUNT] = {
     [LIDC_LEAF] = LID_SYMBOL_LEAF,
     [LIDC_PURE] = LID_SYMBOL_LEAF | LID_SYMBOL_PURE,
     [LIDC_EXACT] = LID_SYMBOL_LEAF | LID_SYMBOL_PURE | LID_SYMBOL_EXACT,
+    [LIDC_EXP_TIES] = LID_SYMBOL_EXP_TIES,
 };
 
 static uint32_t flags_of(const LidcAttributes *attributes,
@@ -170,6 +171,10 @@ static void annotate(LidcUnit *unit, LidcSymbol *symbol, LidcName name,
                    name.text);
         return;
     }
+    if (flags & LID_SYMBOL_EXP_TIES && !(flags & LID_SYMBOL_EXACT)) {
+        lidc_error(&unit->log, name.span, "[exp_ties] needs [exact]");
+        return;
+    }
     if (flags) {
         symbol->flags = flags | (symbol->flags & LID_SYMBOL_VARIABLE);
     }
@@ -187,6 +192,9 @@ static void annotate(LidcUnit *unit, LidcSymbol *symbol, LidcName name,
     } else if (flags & LID_SYMBOL_EXACT && !can_be_exact(symbol->signature)) {
         lidc_error(&unit->log, name.span, "an [exact] function takes numbers "
                    "and [out] pointers in registers, and gives a float");
+    } else if (flags & LID_SYMBOL_EXP_TIES &&
+               symbol->signature->values[0].stored.size != 8) {
+        lidc_error(&unit->log, name.span, "[exp_ties] needs an f64 result");
     }
 }
 

@@ -141,6 +141,7 @@ static const char *call_path(uint32_t flags)
     }
     return flags & LID_SYMBOL_GUEST ? "guest" :
            flags & LID_SYMBOL_UNSUPPORTED ? "unsupported" :
+           flags & LID_SYMBOL_EXP_TIES ? "exact, exp_ties" :
            flags & LID_SYMBOL_EXACT ? "exact" :
            flags & LID_SYMBOL_PURE ? "pure" :
            flags & LID_SYMBOL_LEAF ? "leaf" : "full call";
