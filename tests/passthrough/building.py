@@ -9,6 +9,8 @@ from harness import compile_c
 
 PROGRAMS = Path(__file__).parent / "programs"
 LIBRARIES = Path(__file__).parent / "libraries"
+SCRIPTS = Path(__file__).parent / "python"
+PYTHON = "/usr/bin/python3", "-I", "-B"
 
 BLAS, BZIP2, CRYPTO, LAPACK = "libblas.so.3", "libbz2.so.1.0", "libcrypto.so.3", "liblapack.so.3"
 LZMA, MATH, SQLITE, SSL = "liblzma.so.5", "libm.so.6", "libsqlite3.so.0", "libssl.so.3"

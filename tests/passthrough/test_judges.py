@@ -5,7 +5,18 @@ import re
 from pathlib import Path
 
 import pytest
-from passthrough.building import BLAS, CRYPTO, MATH, SQLITE, SSL, ZLIB, assert_native
+from passthrough.building import (
+    BLAS,
+    CRYPTO,
+    MATH,
+    PYTHON,
+    SCRIPTS,
+    SQLITE,
+    SSL,
+    ZLIB,
+    assert_native,
+)
+from passthrough.debian import cpython_sqlite_suite
 
 BLAS_TESTS = Path("/usr/lib/x86_64-linux-gnu/blas")
 SUITES = {
@@ -32,7 +43,9 @@ def unittest_verdicts(result):
     for case in on_hosts(suite, quick=["x86_64"] * (suite in QUICK_SUITES))
 ], indirect=["emulator"])
 def test_cpython(emulator, suite):
-    command = "/usr/bin/python3", "-I", "-B", "-m", "unittest", f"test.{suite}"
+    command = [*PYTHON, SCRIPTS / "suite.py", suite]
+    if suite == "test_sqlite3":
+        command.append(cpython_sqlite_suite())
     expected = unittest_verdicts(emulator.direct(*command))
     actual = emulator.run(*command)
     assert int(re.search(r"Ran (\d+)", expected[1])[1]) > 50

@@ -6,7 +6,6 @@ import shlex
 import shutil
 import signal
 import subprocess
-from pathlib import Path
 
 import pytest
 from harness import HANG_SECONDS, Result
@@ -17,6 +16,8 @@ from passthrough.building import (
     LAPACK,
     LZMA,
     MATH,
+    PYTHON,
+    SCRIPTS,
     SQLITE,
     SSL,
     ZLIB,
@@ -25,8 +26,6 @@ from passthrough.building import (
     passes,
 )
 
-PYTHON = "/usr/bin/python3", "-I", "-B"
-SCRIPTS = Path(__file__).parent / "python"
 TEXT = "".join(f"{n} squared is {n * n}\n" for n in range(9000))
 
 

@@ -1,12 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Guests and hosts from real Debian roots, of this release and the next."""
 
-import fcntl
 import sqlite3
 from contextlib import closing
 
 import pytest
-from harness import AARCH64_SYSROOT, BUILD, ROOT, Emulator, run
+from harness import AARCH64_SYSROOT, BUILD, Emulator
 from passthrough.building import (
     BZIP2,
     CRYPTO,
@@ -19,17 +18,9 @@ from passthrough.building import (
     passes,
     reason,
 )
+from passthrough.debian import sysroot
 
 LIBRARIES = "libbz2-1.0", "liblzma5", "libsqlite3-0", "libssl3", "libzstd1", "zlib1g"
-
-
-def sysroot(suite, architecture, *packages):
-    directory = BUILD / f"sysroot-{suite}-{architecture}"
-    with open(f"{directory}.lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        result = run([ROOT / "scripts/sysroot", directory, suite, architecture, *packages])
-    assert result.status == 0, result.stderr
-    return directory
 
 
 def fill(directory, place):
