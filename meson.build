@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 project('qemu-lid', 'c',
-        version: '0.1.0',
+        version: files('VERSION'),
         license: 'GPL-2.0-or-later',
         meson_version: '>=1.0.0',
         default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'])

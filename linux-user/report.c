@@ -107,14 +107,6 @@ void report_write(void)
     close(fd);
 }
 
-void report_exec(int dirfd, const char *path)
-{
-    if (settings.report &&
-        (!*path || !faccessat(dirfd, path, X_OK, AT_EACCESS))) {
-        report_write();
-    }
-}
-
 void report_fork_child(void)
 {
     reset_counts();

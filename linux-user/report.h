@@ -22,9 +22,6 @@ bool report_catches(int host_sig);
 /* Appends this process's line, if a report was asked for, and counts anew. */
 void report_write(void);
 
-/* The same before an exec, unless that of @path is bound to fail. */
-void report_exec(int dirfd, const char *path);
-
 void report_fork_child(void);
 
 #endif

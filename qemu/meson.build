@@ -1,6 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 # Read inside QEMU's build, as qemu-lid/meson.build, beside links to our directories.
 
+lid_version = configuration_data()
+lid_version.set_quoted('LID_VERSION', fs.read('VERSION').strip())
+configure_file(output: 'lid-version.h', configuration: lid_version)
+
 subdir('lid')
 subdir('linux-user')
 

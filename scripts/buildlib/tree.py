@@ -68,7 +68,7 @@ class Tree:
     def link_our_files(self) -> None:
         links = self.path / "qemu-lid"
         links.mkdir(exist_ok=True)
-        for target in [*LINKED, "qemu/meson.build"]:
+        for target in [*LINKED, "qemu/meson.build", "VERSION"]:
             link = links / Path(target).name
             if not link.is_symlink() or link.readlink() != ROOT / target:
                 link.unlink(missing_ok=True)

@@ -1,0 +1,117 @@
+/*
+ * Where this program is installed, and whose files it may trust
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include <errno.h>
+#include <glib.h>
+#include <sys/auxv.h>
+#include <sys/stat.h>
+#include "linux-user/location.h"
+
+/* Then /proc/self/exe is the loader, as in the host bundle. */
+static bool started_by_running_loader(void)
+{
+#ifdef CONFIG_LID_STATIC
+    return false;
+#else
+    return !getauxval(AT_BASE);
+#endif
+}
+
+static char *find_self(void)
+{
+    const char *name = program_invocation_name;
+    char *path = NULL;
+
+    if (!started_by_running_loader()) {
+        path = g_file_read_link("/proc/self/exe", NULL);
+    }
+    if (!strchr(name, '/')) {
+        name = (const char *)getauxval(AT_EXECFN) ?: name;
+    }
+    return path ?: realpath(name, NULL) ?: location_absolute(name, NULL);
+}
+
+const char *location_self(void)
+{
+    static char *self;
+
+    if (!self) {
+        self = find_self();
+    }
+    return self;
+}
+
+char *location_beside_self(const char *name)
+{
+    g_autofree char *directory = g_path_get_dirname(location_self());
+
+    return g_build_filename(directory, name, NULL);
+}
+
+char *location_in_prefix(const char *name)
+{
+    g_autofree char *directory = g_path_get_dirname(location_self());
+    g_autofree char *prefix = g_path_get_dirname(directory);
+
+    return g_build_filename(prefix, name, NULL);
+}
+
+char *location_xdg(const char *variable, const char *fallback)
+{
+    const char *directory = getenv(variable);
+    const char *home = getenv("HOME");
+
+    if (directory && g_path_is_absolute(directory)) {
+        return g_strdup(directory);
+    }
+    if (home && g_path_is_absolute(home)) {
+        return g_build_filename(home, fallback, NULL);
+    }
+    return NULL;
+}
+
+char *location_absolute(const char *path, const char *base)
+{
+    g_autofree char *cwd = NULL;
+
+    if (g_path_is_absolute(path)) {
+        return g_strdup(path);
+    }
+    if (!base) {
+        base = cwd = g_get_current_dir();
+    }
+    /* Not g_canonicalize_filename: "link/.." must keep its meaning. */
+    return g_build_filename(base, path + 2 * g_str_has_prefix(path, "./"),
+                            NULL);
+}
+
+static bool only_root_can_change(const char *path, bool is_ancestor)
+{
+    g_autofree char *parent = g_path_get_dirname(path);
+    g_autofree char *link = NULL;
+    g_autofree char *target = NULL;
+    struct stat st;
+
+    if (lstat(path, &st) < 0 || st.st_uid != 0 ||
+        (strcmp(parent, path) && !only_root_can_change(parent, true))) {
+        return false;
+    }
+    if (!S_ISLNK(st.st_mode)) {
+        /* Others cannot replace root's entries in a sticky directory. */
+        return !(st.st_mode & (S_IWGRP | S_IWOTH)) ||
+               (is_ancestor && (st.st_mode & S_ISVTX));
+    }
+    link = g_file_read_link(path, NULL);
+    if (!link || stat(path, &st) < 0) {
+        return false;
+    }
+    target = location_absolute(link, parent);
+    return only_root_can_change(target, is_ancestor);
+}
+
+bool location_is_roots(const char *path)
+{
+    return g_path_is_absolute(path) && only_root_can_change(path, false);
+}

@@ -1,0 +1,27 @@
+/*
+ * Where this program is installed, and whose files it may trust
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef LINUX_USER_LOCATION_H
+#define LINUX_USER_LOCATION_H
+
+#include <stdbool.h>
+
+/* The absolute path of the running host program. */
+const char *location_self(void);
+
+/* The path of @name in that program's directory, or in the one above it. */
+char *location_beside_self(const char *name);
+char *location_in_prefix(const char *name);
+
+/* $@variable, or else @fallback in the home directory, or else NULL. */
+char *location_xdg(const char *variable, const char *fallback);
+
+/* Makes @path absolute. @base is NULL for the working directory. */
+char *location_absolute(const char *path, const char *base);
+
+/* Tells whether only root can change what the absolute @path leads to. */
+bool location_is_roots(const char *path);
+
+#endif
