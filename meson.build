@@ -54,6 +54,10 @@ if meson.is_cross_build() and add_languages('c', native: true, required: false)
 endif
 subdir('libs')
 
+subdir('tools')
+executable('qemu-lid', tools_sources, dependencies: tools_dependencies,
+           c_args: '-DLID_VERSION="@0@"'.format(meson.project_version()), install: true)
+
 qemu_tree = get_option('qemu_tree')
 if qemu_tree == ''
   qemu_tree = meson.project_build_root() / 'qemu-src'

@@ -8,6 +8,9 @@
 
 #include <stdbool.h>
 
+/* The installed name, which leaves "qemu-x86_64" to the distribution's QEMU. */
+#define LOCATION_EMULATOR "qemu-lid-x86_64"
+
 /* The absolute path of the running host program. */
 const char *location_self(void);
 

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/elf.h>
+#include <stdint.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
@@ -91,6 +92,14 @@ bool program_is_guest(int fd)
 
     return pread(fd, &header, sizeof(header), 0) == sizeof(header) &&
            is_guest_header(&header);
+}
+
+bool program_matches_binfmt(int fd)
+{
+    uint32_t padding = 1;
+
+    return program_is_guest(fd) &&
+           pread(fd, &padding, sizeof(padding), 12) > 0 && !padding;
 }
 
 static int check_loader(int fd, const Elf64_Phdr *interp, const char *sysroot)

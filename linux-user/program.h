@@ -38,6 +38,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Program, program_clear)
 /* Tells whether @fd starts like a guest executable. */
 bool program_is_guest(int fd);
 
+/* What binfmt_misc looks for: that, with bytes 12 to 15 zero. */
+#define BINFMT_MAGIC "\\x7fELF\\x02\\x01\\x01\\x00\\x00\\x00\\x00\\x00" \
+                     "\\x00\\x00\\x00\\x00\\x02\\x00\\x3e\\x00"
+#define BINFMT_MASK  "\\xff\\xff\\xff\\xff\\xff\\xff\\xff\\xfc\\x00\\x00" \
+                     "\\x00\\x00\\xff\\xff\\xff\\xff\\xfe\\xff\\xff\\xff"
+bool program_matches_binfmt(int fd);
+
 /* Returns the file that @name means: the one in @sysroot, if that has it. */
 char *program_host_path(const char *sysroot, const char *name);
 

@@ -14,6 +14,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/sendfile.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -23,6 +24,7 @@ static char *no_strings[] = { NULL };
 static int show(int argc, char **argv)
 {
     char text[4096] = "";
+    struct stat st;
     ssize_t size;
     int fd;
 
@@ -43,7 +45,8 @@ static int show(int argc, char **argv)
     }
     printf(" fds=");
     for (fd = 3; fd < 100; fd++) {
-        if (fcntl(fd, F_GETFD) >= 0) {
+        /* Nested, QEMU finds no getrandom and keeps /dev/urandom open. */
+        if (!fstat(fd, &st) && !S_ISCHR(st.st_mode)) {
             printf("%d,", fd);
         }
     }
@@ -105,11 +108,12 @@ static void ways(void)
     char *envp[] = { "B=2", "LD_LIBRARY_PATH=/guest", "QEMU_VERSION=1",
                      "_GUEST_A=1", "A=", NULL };
     int self = open("exec", O_RDONLY | O_CLOEXEC);
-    int memory = memfd_create("copy", MFD_CLOEXEC);
+    int memory = dup3(memfd_create("copy", MFD_CLOEXEC), 20, O_CLOEXEC);
+    int directory = dup3(open(".", O_PATH | O_CLOEXEC), 21, O_CLOEXEC);
 
     run_at(AT_FDCWD, "./exec", show_argv, envp, 0);
     run_at(AT_FDCWD, "/proc/self/exe", show_argv, no_strings, 0);
-    run_at(open(".", O_PATH | O_CLOEXEC), "exec", show_argv, no_strings, 0);
+    run_at(directory, "exec", show_argv, no_strings, 0);
     while (sendfile(memory, self, NULL, 1 << 20) > 0) {
         continue;
     }

@@ -1,0 +1,32 @@
+/*
+ * What the commands of qemu-lid share
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef TOOLS_TOOL_H
+#define TOOLS_TOOL_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+#define TOOL_EXIT_USAGE 2
+
+/* Each gets its own name as argv[0], and the settings ready for use. */
+int binfmt_command(int argc, char **argv);
+int explain_command(int argc, char **argv);
+int profile_command(int argc, char **argv);
+
+/* The path of the emulator that belongs to this tool. */
+const char *tool_emulator(void);
+
+/* Prints an error message, and returns @status. */
+int tool_fail(int status, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/*
+ * Takes the options out of the arguments, leaving the command's name first.
+ * Exits after --help, which prints @usage, and after an error.
+ */
+void tool_parse_options(const char *usage, const GOptionEntry *options,
+                        bool stop_at_operand, int *argc, char ***argv);
+
+#endif
