@@ -93,17 +93,18 @@ static int write_control(const Binfmt *binfmt, const char *name,
                      g_strerror(error), geteuid() ? "; this needs root" : "");
 }
 
-/* Only there does an entry leave the machine's own programs alone. */
-static bool in_private_user_namespace(void)
+/* A user namespace's own mount leaves the machine's programs alone. */
+static bool is_private(const Binfmt *binfmt)
 {
     g_autofree char *map = NULL;
     unsigned long count = 0;
 
-    return g_file_get_contents("/proc/self/uid_map", &map, NULL, NULL) &&
-           sscanf(map, "%*u %*u %lu", &count) == 1 && count != UINT32_MAX;
+    return strcmp(binfmt->mount, DEFAULT_MOUNT) &&
+           g_file_get_contents("/proc/self/uid_map", &map, NULL, NULL) &&
+           sscanf(map, "%*u %*u %lu", &count) == 1 && count != G_MAXUINT32;
 }
 
-static int check_interpreter(const char *path)
+static int check_interpreter(const Binfmt *binfmt, const char *path)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     bool is_x86_64, matches;
@@ -116,7 +117,7 @@ static int check_interpreter(const char *path)
     matches = program_matches_binfmt(fd);
     close(fd);
 
-    if (matches || (is_x86_64 && !in_private_user_namespace())) {
+    if (matches || (is_x86_64 && !is_private(binfmt))) {
         return tool_fail(EXIT_FAILURE, "refusing to install on an x86-64 host: "
                          "every program, the emulator included, would be sent "
                          "to %s", path);
@@ -125,7 +126,7 @@ static int check_interpreter(const char *path)
         return tool_fail(EXIT_FAILURE, "the interpreter's path may not contain "
                          "':' or a line break");
     }
-    if (!in_private_user_namespace() && !location_is_roots(path)) {
+    if (!is_private(binfmt) && !location_is_roots(path)) {
         tool_fail(0, "warning: %s will run set-uid programs, but users other "
                   "than root can change it", path);
     }
@@ -146,7 +147,7 @@ static int install_entry(const Binfmt *binfmt)
         location_absolute(binfmt->interpreter ?: tool_emulator(), NULL);
     g_autofree char *rule = g_strconcat(":" ENTRY ":M::" BINFMT_MAGIC ":"
                                         BINFMT_MASK ":", path, ":POCF", NULL);
-    int status = check_interpreter(path);
+    int status = check_interpreter(binfmt, path);
 
     if (!status && !is_mounted(binfmt)) {
         return tool_fail(EXIT_FAILURE, "binfmt_misc is not mounted; run "
