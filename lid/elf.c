@@ -139,6 +139,8 @@ static void read_dynamic(LidElf *elf, Span dynamic)
                                         value * sizeof(Elf64_Rela), SIZE_MAX);
     }
     read_versions(elf, dynamic_table(elf, dynamic, DT_VERDEF, 0));
+    dynamic_value(dynamic, DT_INIT_ARRAY, &info->init_array);
+    dynamic_value(dynamic, DT_INIT_ARRAYSZ, &info->init_array_size);
     dynamic_value(dynamic, DT_FINI, &info->fini);
     dynamic_value(dynamic, DT_FINI_ARRAY, &info->fini_array);
     dynamic_value(dynamic, DT_FINI_ARRAYSZ, &info->fini_array_size);
@@ -407,20 +409,15 @@ bool lid_elf_next_export(const LidElf *elf, size_t *cursor,
     return false;
 }
 
-static bool is_match(const LidElfSymbol *symbol, const char *name)
-{
-    return symbol->is_default && !strcmp(symbol->name, name);
-}
-
-bool lid_elf_find(const LidElf *elf, const char *name, LidElfSymbol *symbol)
+bool lid_elf_next_named(const LidElf *elf, const char *name, size_t *cursor,
+                        LidElfSymbol *symbol)
 {
     uint32_t wanted = 5381, start, word;
-    size_t cursor = 0;
     GnuHash hash;
 
     if (!read_gnu_hash(elf, &hash)) {
-        while (lid_elf_next_export(elf, &cursor, symbol)) {
-            if (is_match(symbol, name)) {
+        while (lid_elf_next_export(elf, cursor, symbol)) {
+            if (!strcmp(symbol->name, name)) {
                 return true;
             }
         }
@@ -435,12 +432,25 @@ bool lid_elf_find(const LidElf *elf, const char *name, LidElfSymbol *symbol)
     }
     for (size_t i = start;
          READ_ENTRY(hash.chains, i - hash.first_symbol, &word); i++) {
-        if ((word | 1) == (wanted | 1) && read_export(elf, i, symbol) &&
-            is_match(symbol, name)) {
+        if (i >= *cursor && (word | 1) == (wanted | 1) &&
+            read_export(elf, i, symbol) && !strcmp(symbol->name, name)) {
+            *cursor = i + 1;
             return true;
         }
         if (word & 1) {
             break;
+        }
+    }
+    return false;
+}
+
+bool lid_elf_find(const LidElf *elf, const char *name, LidElfSymbol *symbol)
+{
+    size_t cursor = 0;
+
+    while (lid_elf_next_named(elf, name, &cursor, symbol)) {
+        if (symbol->is_default) {
+            return true;
         }
     }
     return false;

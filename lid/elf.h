@@ -57,6 +57,7 @@ typedef struct LidElfInfo {
     GArray *segments;           /* LidElfSegment */
     uint64_t start, end;        /* of all the segments */
     uint64_t relro_start, relro_end;
+    uint64_t init_array, init_array_size;
     uint64_t fini, fini_array, fini_array_size;
 } LidElfInfo;
 
@@ -78,6 +79,10 @@ bool lid_elf_next_export(const LidElf *elf, size_t *cursor,
                          LidElfSymbol *symbol);
 bool lid_elf_next_import(const LidElf *elf, size_t *cursor,
                          LidElfImport *import);
+
+/* Goes through the versions of one export. */
+bool lid_elf_next_named(const LidElf *elf, const char *name, size_t *cursor,
+                        LidElfSymbol *symbol);
 
 /* Finds the default version of an export. */
 bool lid_elf_find(const LidElf *elf, const char *name, LidElfSymbol *symbol);

@@ -8,6 +8,37 @@ lid_reader_sources = files(
   'verify.c',
 )
 
+# Choosing LIDs and judging libraries, which need no emulator.
+lid_verdict_sources = files(
+  'catalog.c',
+  'verdict.c',
+)
+
+lid_runtime_sources = files(
+  'abi/aarch64.c',
+  'abi/x86_64.c',
+  'call.c',
+  'closure.c',
+  'emulator.c',
+  'function.c',
+  'host/' + host_machine.cpu_family() + '.S',
+  'host-function.c',
+  'host-object.c',
+  'libc/imports.c',
+  'libc/loader.c',
+  'libc/process.c',
+  'libc/stdio.c',
+  'libc/threads.c',
+  'link.c',
+  'marshal.c',
+  'module.c',
+  'plan.c',
+  'pointer.c',
+  'stack.c',
+  'usage.c',
+  'varargs.c',
+)
+
 # The front end is listed here because Meson would give lidc/meson.build the
 # directory build/lidc, which is the name of the program.
 lidc_frontend_sources = files(

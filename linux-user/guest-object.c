@@ -8,15 +8,18 @@
 #include "elf.h"
 #include "exec/page-protection.h"
 #include "linux-user/guest-object.h"
+#include "linux-user/passthrough.h"
 
 GuestObjectList guest_objects = QTAILQ_HEAD_INITIALIZER(guest_objects);
 
 static void object_added(GuestObject *object)
 {
+    passthrough_object_added(object);
 }
 
 static void object_removed(GuestObject *object)
 {
+    passthrough_object_removed(object);
 }
 
 GuestObject *guest_object_at(vaddr pc)

@@ -19,7 +19,7 @@ typedef struct GuestObject {
     vaddr text_start, text_end;
     /* Differs whenever the object has other gates, IFUNCs' targets aside. */
     uint64_t gate_digest;
-    struct LidBinding *binding;
+    struct LidModule *module;
     QTAILQ_ENTRY(GuestObject) next;
 } GuestObject;
 

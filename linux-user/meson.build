@@ -5,6 +5,9 @@ specific_ss.add(files(
   'child-env.c',
   'gate.c',
   'guest-object.c',
+  'host-memory.c',
+  'native-signal.c',
+  'passthrough.c',
   'report.c',
   'vfork.c',
 ))
@@ -15,6 +18,9 @@ specific_ss.add(files(
   'location.c',
   'program.c',
   'settings.c',
+  'x86_64/callback-stub.c',
+  'x86_64/decode.c',
+  'x86_64/native-call.c',
 ))
 
 if not get_option('prefer_static')

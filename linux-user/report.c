@@ -9,6 +9,7 @@
 #include "qemu.h"
 #include "user-internals.h"
 #include "lid/json.h"
+#include "lid/usage.h"
 #include "linux-user/log.h"
 #include "linux-user/report.h"
 #include "linux-user/settings.h"
@@ -65,6 +66,7 @@ void report_init(void)
 static void reset_counts(void)
 {
     report_blocks = (ReportBlocks) { 0 };
+    lid_usage_reset();
 }
 
 /* The guest may have used up, or given up, its file descriptors. */
@@ -82,6 +84,22 @@ static int open_report_past_limit(void)
     return fd;
 }
 
+static void append_library(GString *line, const LidUsage *usage)
+{
+    g_string_append(line, "{\"soname\": ");
+    lid_json_string(line, lid_soname(&usage->description));
+    if (usage->reason) {
+        g_string_append(line, ", \"mode\": \"emulated\", \"reason\": ");
+        lid_json_string(line, usage->reason);
+    } else {
+        g_string_append_printf(line, ", \"mode\": \"native\", \"calls\": %"
+                               PRIu64 ", \"callbacks\": %" PRIu64
+                               ", \"faults\": %" PRIu64, lid_usage_calls(usage),
+                               usage->callbacks, usage->faults);
+    }
+    g_string_append(line, usage->next ? "}, " : "}");
+}
+
 void report_write(void)
 {
     g_autoptr(GString) line = NULL;
@@ -93,6 +111,9 @@ void report_write(void)
     line = g_string_new("{\"program\": ");
     lid_json_string(line, exec_path);
     g_string_append_printf(line, ", \"pid\": %d, \"libraries\": [", getpid());
+    for (const LidUsage *usage = lid_usages; usage; usage = usage->next) {
+        append_library(line, usage);
+    }
     g_string_append_printf(line, "], \"blocks\": {\"translated\": %" PRIu64
                            ", \"from_cache\": %" PRIu64 "}}\n",
                            report_blocks.translated, report_blocks.from_cache);

@@ -1,0 +1,65 @@
+/*
+ * Native functions that the guest can call
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef LID_FUNCTION_H
+#define LID_FUNCTION_H
+
+#include "lid/emulator.h"
+#include "lid/plan.h"
+#include "lid/usage.h"
+#include "lid/verdict.h"
+
+/* How a gate makes the call. */
+typedef enum LidPath {
+    LID_PATH_UNKNOWN,           /* not prepared yet */
+    LID_PATH_GUEST,             /* it does not: the guest's own code runs */
+    LID_PATH_SKIP,              /* it just returns */
+    LID_PATH_FULL,
+    LID_PATH_LEAF,
+    LID_PATH_EXACT,
+} LidPath;
+
+struct LidFunction {
+    void *host;
+    /* Makes a full call. NULL if @host takes the guest's registers as is. */
+    void (*run)(LidFunction *function, LidRegs *regs);
+    const LidPlan *plan;        /* NULL if untyped */
+    LidPath path;
+    bool has_floats;
+    bool observed;              /* each call is counted or logged */
+
+    uintptr_t guest;            /* its address in the guest's copy, or 0 */
+    uintptr_t entry;            /* the same, or what its IFUNC chose */
+    LidMatch match;             /* its symbol is NULL if the LID has no name */
+    struct LidModule *module;
+    LidUsage *usage;
+
+    /* For an exact function: which of the guest's GPRs point to results. */
+    uint8_t output_sizes[2];
+    uint8_t float_sizes[3];
+    uint8_t result_size;
+};
+
+/* Chooses the path, before the first call. Needs the lock. */
+void lid_function_prepare(LidFunction *function);
+
+/* Whether the host may call @host where the guest would call the gate. */
+bool lid_function_is_plain(LidFunction *function);
+
+void lid_function_observe(LidFunction *function);
+
+static inline uint32_t lid_function_flags(const LidFunction *function)
+{
+    return function->match.symbol ? function->match.symbol->flags : 0;
+}
+
+/*
+ * A leaf starts again after a fault, which is wrong if it had written to its
+ * own input. Finds the GPRs of a range written, a range read and their size.
+ */
+bool lid_function_ranges(const LidFunction *function, unsigned *written,
+                         unsigned *read, unsigned *size);
+
+#endif

@@ -1,0 +1,189 @@
+/*
+ * Library passthrough: where QEMU meets the runtime in lid/
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "qemu/osdep.h"
+#include <malloc.h>
+#include "qemu/error-report.h"
+#include "qemu/path.h"
+#include "qemu.h"
+#include "user-internals.h"
+#include "user/page-protection.h"
+#include "lid/host-object.h"
+#include "linux-user/gate.h"
+#include "linux-user/host-memory.h"
+#include "linux-user/log.h"
+#include "linux-user/passthrough.h"
+#include "linux-user/report.h"
+#include "linux-user/settings.h"
+#include "linux-user/x86_64/decode.h"
+#include "linux-user/x86_64/native-call.h"
+
+static LidPolicy policy = { .read_constant = x86_read_constant };
+
+static bool is_guest_code(uintptr_t address)
+{
+    return page_get_flags(address) & PAGE_EXEC;
+}
+
+static bool is_readable(uintptr_t address, size_t size)
+{
+    return access_ok_untagged(VERIFY_READ, address, size);
+}
+
+static LidFunction *gated_function(uintptr_t address)
+{
+    Gate gate = gate_at(address);
+
+    if (gate.kind == GATE_PLT) {
+        gate = gate_at(ldq_le_p(g2h_untagged(gate.target)));
+    }
+    return gate.kind == GATE_FUNCTION ? gate.function : NULL;
+}
+
+static void forget_code(uintptr_t start, uintptr_t end)
+{
+    gate_remove(start, end, NULL);
+}
+
+static void log_message(const char *message)
+{
+    qemu_log("lid: %s\n", message);
+}
+
+static void stop_program(const char *message)
+{
+    error_report("%s", message);
+    report_write();
+    _exit(EXIT_FAILURE);
+}
+
+void passthrough_init(char **guest_environment)
+{
+    g_autoptr(GString) messages = g_string_new(NULL);
+
+    policy.catalog = lid_catalog_new(settings.lids, settings.lid_path,
+                                     messages);
+    if (!policy.catalog || (settings.lid_strict && messages->len)) {
+        fputs(messages->str, stderr);
+        exit(EXIT_FAILURE);
+    }
+    if (messages->len) {
+        qemu_log_mask(LOG_LID, "lid: passed over:\n%s", messages->str);
+    }
+    policy.strict = settings.lid_strict;
+    lid_emulator = (LidEmulator) {
+        .guest_abi = &lid_abi_x86_64,
+        .counting = settings.report,
+        .initial_environment = g_strdupv(guest_environment),
+        .lock = mmap_lock,
+        .unlock = mmap_unlock,
+        .owns = host_memory_is_guests,
+        .is_code = is_guest_code,
+        .is_readable = is_readable,
+        .gated_function = gated_function,
+        .forget_code = forget_code,
+        .translate_path = path,
+        .log = qemu_loglevel_mask(LOG_LID) ? log_message : NULL,
+        .fatal = stop_program,
+    };
+}
+
+static const char *why_unavailable(void)
+{
+#ifdef CONFIG_LID_STATIC
+    return "this is the static build, which cannot load the host's libraries";
+#else
+    return guest_base || reserved_va ?
+           "the guest has its own address space (-B or -R), so the host's "
+           "libraries could not follow its pointers" : NULL;
+#endif
+}
+
+static bool has_lids(void)
+{
+    return g_hash_table_size(policy.catalog->by_soname);
+}
+
+bool passthrough_is_on(void)
+{
+    return has_lids() && !why_unavailable();
+}
+
+/* Programs free what a library allocated, as in free(BN_bn2hex(n)). */
+static bool add_heap_gates(const GuestObject *object)
+{
+    static const struct {
+        const char *name;
+        void *host;
+    } functions[] = {
+        { "free", free },
+        { "realloc", realloc },
+        { "malloc_usable_size", malloc_usable_size },
+    };
+    LidElfSymbol symbol;
+    size_t i;
+
+    for (i = 0; i < ARRAY_SIZE(functions) &&
+         lid_elf_find(object->elf, functions[i].name, &symbol) &&
+         symbol.kind == LID_ELF_FUNCTION; i++) {
+        gate_add(object->bias + symbol.address,
+                 (Gate) { GATE_HEAP, NULL, (vaddr)functions[i].host });
+    }
+    return i;
+}
+
+static void add_function_gates(GuestObject *object)
+{
+    LidModule *module = object->module;
+
+    for (size_t i = 0; i < module->function_count; i++) {
+        LidFunction *function = &module->functions[i];
+        bool is_ifunc = function->match.export.kind == LID_ELF_IFUNC;
+
+        if (function->guest >= object->text_start &&
+            function->guest < object->text_end) {
+            function->entry = is_ifunc ? 0 : function->guest;
+            gate_add(function->guest, (Gate) {
+                is_ifunc ? GATE_RESOLVER : GATE_FUNCTION, function
+            });
+        }
+    }
+}
+
+void passthrough_object_added(GuestObject *object)
+{
+    bool host_was_visible = lid_host_is_visible;
+
+    if (!has_lids()) {
+        return;
+    }
+    /* Only now, as the program is mapped, is guest_base settled. */
+    if (!lid_modules()) {
+        policy.unavailable = why_unavailable();
+        policy.inexact = native_why_inexact(lid_emulator.initial_environment);
+        lid_modules_init(&policy);
+    }
+    object->module = lid_module_new(object->elf, object->path, object->bias);
+    if (policy.unavailable) {
+        return;
+    }
+    add_function_gates(object);
+    object->gate_digest = add_heap_gates(object);
+    if (object->module->verdict) {
+        object->gate_digest += 2 * !!policy.inexact +
+            4 * object->module->description->file->header->checksum + 4;
+    }
+    if (lid_host_is_visible && !host_was_visible) {
+        gate_retranslate(GATE_HEAP);
+    }
+}
+
+void passthrough_object_removed(GuestObject *object)
+{
+    if (object->module) {
+        gate_remove(object->text_start, object->text_end, object->module);
+        lid_module_free(object->module);
+    }
+}

@@ -1,0 +1,301 @@
+/*
+ * Emitting gates; included by translate.c
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "lid/host-object.h"
+#include "linux-user/gate.h"
+#include "linux-user/x86_64/callback-stub.h"
+
+#define HELPER_H "target/i386/gate-helper.h"
+#include "exec/helper-proto.h.inc"
+#include "exec/helper-gen.h.inc"
+#include "exec/helper-info.c.inc"
+#undef HELPER_H
+
+#define NATIVE_STATE(field) offsetof(CPUX86State, native.field)
+
+/* A fault in a leaf is the guest's, so its registers must be up to date. */
+#define LEAF_INFO(mask) \
+    { .name = "native", .flags = TCG_CALL_NO_WG, .typemask = (mask) }
+#define WORDS(a, b, c) \
+    (dh_typemask(i64, a) | dh_typemask(i64, b) | dh_typemask(i64, c))
+
+static TCGHelperInfo short_leaf_info =
+    LEAF_INFO(dh_typemask(i64, 0) | WORDS(1, 2, 3));
+static TCGHelperInfo long_leaf_info =
+    LEAF_INFO(dh_typemask(i64, 0) | WORDS(1, 2, 3) | WORDS(4, 5, 6));
+
+static TCGv gate_argument(unsigned index)
+{
+    static const int registers[] = { R_EDI, R_ESI, R_EDX, R_ECX, R_R8, R_R9 };
+
+    return cpu_regs[registers[index]];
+}
+
+static void gen_gate_jump(DisasContext *s, TCGv target)
+{
+    target_ulong pc_save = s->pc_save;
+
+    gen_op_jmp_v(s, target);
+    gen_eob(s, DISAS_JUMP);
+    s->pc_save = pc_save;
+}
+
+static void gen_gate_return(DisasContext *s)
+{
+    gen_pop_update(s, gen_pop_T0(s));
+    gen_gate_jump(s, s->T0);
+}
+
+static void gen_set_leaf_pc(vaddr pc)
+{
+    tcg_gen_st_i64(tcg_constant_i64(pc), tcg_env, NATIVE_STATE(leaf_pc));
+}
+
+/* Calls a function of integers straight from the block. */
+static void gen_direct_call(void *host, unsigned count)
+{
+    TCGv result = tcg_temp_new();
+    TCGTemp *args[6];
+
+    for (unsigned i = 0; i < ARRAY_SIZE(args); i++) {
+        args[i] = tcgv_i64_temp(gate_argument(i));
+    }
+    if (count <= 3) {
+        tcg_gen_call3(host, &short_leaf_info, tcgv_i64_temp(result),
+                      args[0], args[1], args[2]);
+    } else {
+        tcg_gen_call6(host, &long_leaf_info, tcgv_i64_temp(result),
+                      args[0], args[1], args[2], args[3], args[4], args[5]);
+    }
+    tcg_gen_mov_tl(cpu_regs[R_EAX], result);
+}
+
+static void gen_copy_errno(size_t to, size_t from)
+{
+    TCGv_ptr pointer = tcg_temp_new_ptr();
+    TCGv_i32 value = tcg_temp_new_i32();
+
+    tcg_gen_ld_ptr(pointer, tcg_env, from);
+    tcg_gen_ld_i32(value, pointer, 0);
+    tcg_gen_ld_ptr(pointer, tcg_env, to);
+    tcg_gen_st_i32(value, pointer, 0);
+}
+
+/* Ends the block after a helper that says whether a callback is due. */
+static void gen_return_or_call_back(DisasContext *s, TCGv_i32 calling_back)
+{
+    TCGLabel *callback = gen_new_label();
+
+    tcg_gen_brcondi_i32(TCG_COND_NE, calling_back, 0, callback);
+    gen_gate_return(s);
+    gen_set_label(callback);
+    gen_gate_jump(s, tcg_constant_tl(callback_stub));
+}
+
+static void gen_full_call(DisasContext *s, LidFunction *function)
+{
+    TCGv_i32 calling_back = tcg_temp_new_i32();
+
+    gen_helper_native_call(calling_back, tcg_env, tcg_constant_ptr(function),
+                           tcg_constant_i64(s->base.pc_next));
+    gen_return_or_call_back(s, calling_back);
+}
+
+static void gen_branch_if_overlapping(LidFunction *function, TCGLabel *label)
+{
+    unsigned written, read, size;
+    TCGv distance;
+
+    if (lid_function_ranges(function, &written, &read, &size)) {
+        distance = tcg_temp_new();
+        tcg_gen_sub_tl(distance, gate_argument(written), gate_argument(read));
+        tcg_gen_abs_tl(distance, distance);
+        tcg_gen_brcond_tl(TCG_COND_LTU, distance, gate_argument(size), label);
+    }
+}
+
+static void gen_leaf_call(DisasContext *s, LidFunction *function)
+{
+    bool uses_errno = !(lid_function_flags(function) & LID_SYMBOL_PURE);
+    TCGLabel *full = gen_new_label();
+
+    gen_branch_if_overlapping(function, full);
+    if (uses_errno) {
+        TCGv_ptr known = tcg_temp_new_ptr();
+
+        tcg_gen_ld_ptr(known, tcg_env, NATIVE_STATE(guest_errno));
+        tcg_gen_brcondi_ptr(TCG_COND_EQ, known, 0, full);
+        gen_copy_errno(NATIVE_STATE(host_errno), NATIVE_STATE(guest_errno));
+    }
+    gen_set_leaf_pc(s->base.pc_next);
+    if (function->observed || function->has_floats) {
+        gen_helper_native_leaf(tcg_env, tcg_constant_ptr(function));
+    } else {
+        gen_direct_call(function->host, function->plan->stub->gpr_count);
+    }
+    gen_set_leaf_pc(0);
+    if (uses_errno) {
+        gen_copy_errno(NATIVE_STATE(guest_errno), NATIVE_STATE(host_errno));
+    }
+    gen_gate_return(s);
+
+    if (!QSIMPLEQ_EMPTY(&full->branches)) {
+        gen_set_label(full);
+        gen_full_call(s, function);
+    }
+}
+
+static void gen_exact_call(DisasContext *s, LidFunction *function,
+                           TCGLabel *guest_code)
+{
+    TCGv_i32 accepted = tcg_temp_new_i32();
+
+    if (function->plan->stub->gpr_count) {
+        gen_set_leaf_pc(s->base.pc_next);
+        gen_helper_native_exact(accepted, tcg_env, tcg_constant_ptr(function),
+                                gate_argument(0), gate_argument(1));
+        gen_set_leaf_pc(0);
+    } else {
+        gen_helper_native_exact_floats(accepted, tcg_env,
+                                       tcg_constant_ptr(function));
+    }
+    tcg_gen_brcondi_i32(TCG_COND_EQ, accepted, 0, guest_code);
+    gen_gate_return(s);
+}
+
+static void gen_function_gate(DisasContext *s, LidFunction *function,
+                              TCGLabel *guest_code)
+{
+    switch (function->path) {
+    case LID_PATH_SKIP:
+        gen_gate_return(s);
+        break;
+    case LID_PATH_FULL:
+        gen_full_call(s, function);
+        break;
+    case LID_PATH_LEAF:
+        gen_leaf_call(s, function);
+        break;
+    case LID_PATH_EXACT:
+        gen_exact_call(s, function, guest_code);
+        break;
+    default:
+        g_assert_not_reached();
+    }
+}
+
+static void gen_plt_guard(DisasContext *s, Gate gate, TCGLabel *guest_code)
+{
+    TCGv expected = tcg_constant_tl(gate.function->entry);
+    TCGv actual = tcg_temp_new();
+
+    /* An IFUNC that is bound lazily has not been resolved yet. */
+    if (!gate.function->entry) {
+        expected = tcg_temp_new();
+        tcg_gen_ld_tl(expected, tcg_constant_ptr(&gate.function->entry), 0);
+    }
+    gen_op_ld_v(s, MO_64, actual, tcg_constant_tl(gate.target));
+    tcg_gen_brcond_tl(TCG_COND_NE, actual, expected, guest_code);
+}
+
+static void gen_heap_gate(DisasContext *s, void *host, TCGLabel *guest_code)
+{
+    TCGv_i32 is_host_memory = tcg_temp_new_i32();
+
+    gen_helper_native_is_host_memory(is_host_memory, gate_argument(0));
+    tcg_gen_brcondi_i32(TCG_COND_EQ, is_host_memory, 0, guest_code);
+    gen_set_leaf_pc(s->base.pc_next);
+    gen_direct_call(host, 2);
+    gen_set_leaf_pc(0);
+    gen_gate_return(s);
+}
+
+/* Makes the resolver return to our gate, which finds its address above. */
+static void gen_resolver_gate(DisasContext *s)
+{
+    TCGv top = tcg_temp_new();
+
+    tcg_gen_subi_tl(top, cpu_regs[R_ESP], 8);
+    gen_op_st_v(s, MO_64, tcg_constant_tl(s->base.pc_next), top);
+    tcg_gen_subi_tl(top, top, 8);
+    gen_op_st_v(s, MO_64, tcg_constant_tl(RESOLVER_RETURN), top);
+    tcg_gen_mov_tl(cpu_regs[R_ESP], top);
+}
+
+static void gen_resolver_return(DisasContext *s)
+{
+    gen_pop_update(s, gen_pop_T0(s));
+    gen_helper_native_resolved(s->T0, cpu_regs[R_EAX]);
+    gen_gate_return(s);
+}
+
+static void gen_callback_return(DisasContext *s)
+{
+    TCGv_i32 calling_back = tcg_temp_new_i32();
+
+    gen_helper_native_resume(calling_back, tcg_env);
+    gen_return_or_call_back(s, calling_back);
+}
+
+/* Returns false if a path is left open, for the guest's own code. */
+static bool gen_gate_paths(DisasContext *s, Gate gate, TCGLabel *guest_code)
+{
+    switch (gate.kind) {
+    case GATE_FUNCTION:
+    case GATE_PLT:
+        lid_function_prepare(gate.function);
+        if (gate.function->path == LID_PATH_GUEST) {
+            return false;
+        }
+        if (gate.kind == GATE_PLT) {
+            gen_plt_guard(s, gate, guest_code);
+        }
+        gen_function_gate(s, gate.function, guest_code);
+        return true;
+    case GATE_HEAP:
+        if (lid_host_is_visible) {
+            gen_heap_gate(s, (void *)gate.target, guest_code);
+        }
+        return lid_host_is_visible;
+    case GATE_RESOLVER:
+        gen_resolver_gate(s);
+        return false;
+    case GATE_RESOLVER_RETURN:
+        gen_resolver_return(s);
+        return true;
+    case GATE_CALLBACK_RETURN:
+        gen_callback_return(s);
+        return true;
+    case GATE_CLOSURE:
+        gen_gate_jump(s, tcg_constant_tl(gate.target));
+        return true;
+    default:
+        g_assert_not_reached();
+    }
+}
+
+/* Before each instruction. Returns true if a gate is all of the block. */
+static bool gen_gate(DisasContext *s)
+{
+    Gate gate = { GATE_NONE };
+    TCGLabel *guest_code;
+    bool closed;
+
+    if (s->base.num_insns == 1 && CODE64(s)) {
+        gate = gate_at(s->base.pc_next);
+    }
+    if (!gate.kind) {
+        return false;
+    }
+    guest_code = gen_new_label();
+    closed = gen_gate_paths(s, gate, guest_code);
+    if (closed && QSIMPLEQ_EMPTY(&guest_code->branches)) {
+        s->base.pc_next++;
+        return true;
+    }
+    gen_set_label(guest_code);
+    s->base.is_jmp = DISAS_NEXT;
+    return false;
+}

@@ -1,0 +1,16 @@
+/*
+ * What translated code needs for calling native functions
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef TARGET_I386_NATIVE_STATE_H
+#define TARGET_I386_NATIVE_STATE_H
+
+typedef struct X86NativeState {
+    /* While a leaf runs: the gate, where a fault takes the guest back to. */
+    uint64_t leaf_pc;
+    /* NULL until this thread has made a full call. */
+    int *host_errno, *guest_errno;
+} X86NativeState;
+
+#endif
