@@ -74,10 +74,13 @@ def assert_native(result, sonames):
             raise AssertionError(f"no native call into {soname}: {result.libraries(soname)}")
 
 
-def passes(emulator, *program, native, **options):
+def passes(emulator, *program, native, flags=(), **options):
     """Assert that a program succeeds, as it does on hardware, with native calls."""
-    result = emulator.same_as_direct(*program, **options)
-    assert result.status == 0, result.stdout + result.stderr
+    expected = emulator.direct(*program, **options)
+    assert expected.status == 0, expected.stdout + expected.stderr
+    result = emulator.run(*flags, *program, **options)
+    assert result.stdout == expected.stdout, result.stderr
+    assert result.outcome == expected.outcome
     assert_native(result, native)
     return result
 

@@ -3,6 +3,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from harness import LIDC, run
@@ -130,13 +131,13 @@ def test_strict_variable(emulator, which, side, value, runs):
     assert (WHICH in result.stderr) != runs
 
 
-def test_bundled_copy_of_a_real_library(emulator, build):
-    bundled = build.shared(BZIP2, "which.c", '-DSIDE="guest"',
-                           "-Wl,--whole-archive,-l:libbz2.a,--no-whole-archive")
-    result = emulator.run("-E", f"LD_LIBRARY_PATH={bundled.parent}", "/bin/bzip2", "-t", "-",
-                          stdin="not bzip2")
-    assert result.outcome == emulator.direct("/bin/bzip2", "-t", "-", stdin="not bzip2").outcome
-    assert "which_" in reason(result, BZIP2)
+def test_bundled_copy_of_a_real_library(emulator, tmp_path):
+    """It has an export that no LID knows, made by renaming one."""
+    system = Path("/usr/lib/x86_64-linux-gnu", BZIP2).read_bytes()
+    (tmp_path / BZIP2).write_bytes(system.replace(b"BZ2_bzflush", b"BZ2_patched"))
+    result = emulator.run("-E", f"LD_LIBRARY_PATH={tmp_path}", "/bin/bzip2", stdin="text")
+    assert result.outcome == emulator.direct("/bin/bzip2", stdin="text").outcome
+    assert "BZ2_patched" in reason(result, BZIP2)
 
 
 def test_function_kept_in_guest(emulator, side, host_path, tmp_path):

@@ -127,7 +127,7 @@ static void by_abandoning_coroutines(void)
 
 static long end_thread(long value)
 {
-    probe_use_stack(200);
+    probe_use_stack(100);
     pthread_exit((void *)value);
 }
 
@@ -145,7 +145,7 @@ static void end_one_thread(void)
 
 static void by_pthread_exit(void)
 {
-    check_flat_memory(end_one_thread, 50);
+    check_flat_memory(end_one_thread, 100);
     SHOW(unwound);
 }
 

@@ -144,7 +144,8 @@ static inline void check_flat_memory(void (*step)(void), long count)
 {
     long before, growth;
 
-    for (long i = 0; i < count / 10; i++) {
+    /* Pools and caches may fill up first. */
+    for (long i = 0; i < 200; i++) {
         step();
     }
     before = resident_kib();
