@@ -10,6 +10,7 @@
 #define LID_EXACT_H
 
 #include <string.h>
+#include "lid/exp-ties.h"
 #include "lid/function.h"
 
 typedef union LidFloat {
@@ -55,6 +56,9 @@ bool lid_call_exact(const LidFunction *function, const uint64_t *integers,
         !lid_is_normal(floats[0].bits, function->result_size) :
         (sizes[0] && !lid_is_normal(outputs[0], sizes[0])) ||
         (sizes[1] && !lid_is_normal(outputs[1], sizes[1]))) {
+        return false;
+    }
+    if (function->has_exp_ties && lid_is_exp_tie(floats[0].bits)) {
         return false;
     }
     for (int i = 0; integers && i < 2; i++) {

@@ -81,6 +81,7 @@ static bool describe_exact(LidFunction *function)
             function->output_sizes[param->guest[0].index] = param->ref;
         }
     }
+    function->has_exp_ties = lid_function_flags(function) & LID_SYMBOL_EXP_TIES;
     function->result_size = result->kind == LID_FLOAT ? result->size : 0;
     return result->kind == LID_FLOAT || result->kind == LID_VOID;
 }

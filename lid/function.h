@@ -40,6 +40,7 @@ struct LidFunction {
     uint8_t output_sizes[2];
     uint8_t float_sizes[3];
     uint8_t result_size;
+    bool has_exp_ties;
 };
 
 /* Chooses the path, before the first call. Needs the lock. */

@@ -9,6 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 #include "lid/call.h"
+#include "lid/fork.h"
 #include "lid/host-object.h"
 #include "lid/libc/imports.h"
 #include "lid/link.h"
@@ -125,7 +126,9 @@ static void *open_as_guest(const char *path, int flags, bool own_threads)
     scan_objects(false, false);
     lid_block_guest_signals(&mask);
     environ = lid_guest_environment();
+    lid_capturing_fork_handlers = true;
     handle = dlopen(path, (flags & ~RTLD_LAZY) | RTLD_NOW);
+    lid_capturing_fork_handlers = false;
     environ = emulator_environment;
     pthread_sigmask(SIG_SETMASK, &mask, NULL);
     fflush(stdout);

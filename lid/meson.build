@@ -20,6 +20,7 @@ lid_runtime_sources = files(
   'call.c',
   'closure.c',
   'emulator.c',
+  'fork.c',
   'function.c',
   'host/' + host_machine.cpu_family() + '.S',
   'host-function.c',

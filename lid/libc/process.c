@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <sys/auxv.h>
 #include "lid/call.h"
+#include "lid/fork.h"
 #include "lid/libc/imports.h"
 #include "lid/module.h"
 
@@ -70,6 +71,7 @@ static void wrap_cxa_finalize(void *dso)
         lid_call_guest_libc("__cxa_finalize", (uintptr_t)dso);
     }
     __cxa_finalize(dso);
+    lid_fork_forget(dso);
 }
 
 #define WITH_64(name, arg) LID_PATH(name, arg), LID_PATH(name "64", arg)
