@@ -24,5 +24,5 @@ foreach name : lids
   install_data(name + '.lid', install_dir: lid_install_dir)
 endforeach
 
-install_subdir('generated', install_dir: lid_install_dir)
+install_subdir('generated', install_dir: lid_install_dir, exclude_files: 'versions')
 install_subdir('parts', install_dir: lid_install_dir)

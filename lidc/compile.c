@@ -84,7 +84,8 @@ static bool may_include(LidcUnit *unit, LidcName file, const char *path)
 
 void lidc_include(LidcUnit *unit, LidcName file)
 {
-    g_autofree char *path = find_include(unit, file);
+    g_autofree char *path =
+        file.span.source->is_file ? find_include(unit, file) : NULL;
     LidcSource *source = NULL;
     const char *why;
 

@@ -20,7 +20,7 @@ GBytes *lidc_compile_file(const char *path, char *const *include_dirs,
 GBytes *lidc_compile_listing(const char *path, char *const *include_dirs,
                              GString *diagnostics, GPtrArray *inputs);
 
-/* Compiles @text as if it were in a file at @path. */
+/* Compiles @text, which cannot include files. Messages call it @path. */
 GBytes *lidc_compile_text(const char *path, const void *text, size_t size,
                           GString *diagnostics);
 

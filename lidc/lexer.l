@@ -16,7 +16,9 @@ typedef struct LidcScanner {
     LidcUnit *unit;
     LidcSpan token;
     LidcSpan last_token;        /* that the parser has seen */
+    LidcSpan token_before;
     LidcSpan comment;
+    bool has_failed;            /* since the last semicolon */
     unsigned parentheses;
 } LidcScanner;
 
@@ -30,8 +32,13 @@ typedef struct LidcScanner {
 
 /* This token makes the parser recover without a message of its own. */
 #define FAIL(...) \
-    (lidc_error(&yyextra->unit->log, yyextra->token, __VA_ARGS__), \
-     LIDC_YYerror)
+    do { \
+        if (!yyextra->has_failed) { \
+            lidc_error(&yyextra->unit->log, yyextra->token, __VA_ARGS__); \
+        } \
+        yyextra->has_failed = true; \
+        return LIDC_YYerror; \
+    } while (0)
 
 static int name_token(LidcScanner *scanner, LidcName *name, int token,
                       const char *text, size_t length)
@@ -83,11 +90,18 @@ BOM         \xef\xbb\xbf
 "..."               { return ELLIPSIS; }
 "=="                { return EQUALS; }
 [\[\]{},*]          { return yytext[0]; }
-";"                 { yyextra->parentheses = 0; return ';'; }
-")"                 { yyextra->parentheses -= !!yyextra->parentheses; return ')'; }
+";" {
+    yyextra->parentheses = 0;
+    yyextra->has_failed = false;
+    return ';';
+}
+")" {
+    yyextra->parentheses -= yyextra->parentheses > 0;
+    return ')';
+}
 "(" {
-    if (++yyextra->parentheses == LID_MAX_NESTING + 1) {
-        return FAIL("parentheses are limited to %d levels", LID_MAX_NESTING);
+    if (++yyextra->parentheses > LID_MAX_NESTING) {
+        FAIL("parentheses are limited to %d levels", LID_MAX_NESTING);
     }
     return '(';
 }
@@ -98,7 +112,7 @@ BOM         \xef\xbb\xbf
 "@"[A-Za-z0-9_.+-]+ { return NAMED(VERSION, 1, 0); }
 "@@"[A-Za-z0-9_.+-]+ { return NAMED(VERSION, 2, 0); }
 \"[^"\n]*\"         { return NAMED(STRING, 1, 1); }
-\"[^"\n;]*          { return FAIL("this string has no closing quote"); }
+\"[^"\n;]*          { FAIL("this string has no closing quote"); }
 
 -?[0-9][A-Za-z0-9_]* {
     char *end;
@@ -106,16 +120,16 @@ BOM         \xef\xbb\xbf
     errno = 0;
     yylval->number = g_ascii_strtoll(yytext, &end, 0);
     if (*end || errno) {
-        return FAIL("this is not a signed 64-bit number");
+        FAIL("this is not a signed 64-bit number");
     }
     return NUMBER;
 }
 
 "#".* {
-    (void)FAIL("LID has no preprocessor; write 'include \"file\";', "
-               "and comments as in C");
+    lidc_error(&yyextra->unit->log, yyextra->token, "LID has no preprocessor; "
+               "write 'include \"file\";', and comments as in C");
 }
-[\xc2-\xf4][\x80-\xbf]{1,3}|. { return FAIL("stray '%s'", yytext); }
+[\xc2-\xf4][\x80-\xbf]{1,3}|. { FAIL("stray '%s'", yytext); }
 
 %%
 
@@ -125,6 +139,7 @@ int lidc_yylex(YYSTYPE *value, YYLTYPE *span, yyscan_t yyscanner)
     int token = scanner->unit->log.stopped ? LIDC_YYEOF
                                            : scan(value, span, yyscanner);
 
+    scanner->token_before = scanner->last_token;
     /* What is missing at the end belongs after the last token. */
     if (token == LIDC_YYEOF) {
         scanner->last_token.start = scanner->last_token.end;
@@ -133,6 +148,11 @@ int lidc_yylex(YYSTYPE *value, YYLTYPE *span, yyscan_t yyscanner)
     }
     *span = scanner->last_token;
     return token;
+}
+
+LidcSpan lidc_token_before(yyscan_t yyscanner)
+{
+    return yyget_extra(yyscanner)->token_before;
 }
 
 void lidc_parse(LidcUnit *unit, const LidcSource *source)

@@ -385,7 +385,9 @@ static void set_option(int letter)
         puts("lidc (qemu-lid) " LIDC_VERSION_STRING);
         exit(EXIT_SUCCESS);
     default:
-        usage_error("bad usage");
+        /* getopt has said what is wrong. */
+        fputs("See lidc --help.\n", stderr);
+        exit(EXIT_USAGE);
     }
 }
 
@@ -397,6 +399,12 @@ static const Command *take_command(char ***words)
             ++*words;
             return &commands[i];
         }
+    }
+    if (*words && !strcmp(**words, "help")) {
+        set_option('h');
+    }
+    if (*words && !strpbrk(**words, "./") && access(**words, F_OK)) {
+        usage_error(g_strdup_printf("'%s' is no command or file", **words));
     }
     return &commands[0];
 }

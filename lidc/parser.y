@@ -20,6 +20,7 @@
 
 %code provides {
 int lidc_yylex(LIDC_YYSTYPE *value, LIDC_YYLTYPE *span, void *scanner);
+LidcSpan lidc_token_before(void *scanner);
 }
 
 %code {
@@ -41,8 +42,16 @@ static void lidc_yyerror(LidcSpan *span, void *scanner, LidcUnit *unit,
                          const char *message)
 {
     const char *detail = strstr(message, ", ");
+    LidcSpan before = lidc_token_before(scanner);
 
-    lidc_error(&unit->log, *span, "%s", detail ? detail + 2 : message);
+    if (strstr(message, "expecting ';'") &&
+        memchr(span->source->text->str + before.end, '\n',
+               span->start - before.end)) {
+        before.start = before.end;
+        lidc_error(&unit->log, before, "missing ';' at the end of this line");
+    } else {
+        lidc_error(&unit->log, *span, "%s", detail ? detail + 2 : message);
+    }
 }
 
 static LidcList with(LidcList list, void *node)

@@ -101,9 +101,14 @@ static bool apply_shadow(LidcUnit *unit, LidcValue *value, const LidcItem *item,
     if (!value->type) {
         return false;
     }
-    if (value->type->kind != LID_AGGREGATE || !value->type->has_callbacks) {
+    if (value->type->kind != LID_AGGREGATE || !value->type->callbacks) {
         return misapplied(unit, attribute, needed);
     }
+    if (value->type->callbacks > LIDC_MAX_SHADOW_SLOTS - unit->shadow_slots) {
+        return lidc_error(&unit->log, attribute->name.span, "a LID is limited "
+                          "to %d shadowed callbacks", LIDC_MAX_SHADOW_SLOTS);
+    }
+    unit->shadow_slots += value->type->callbacks;
     value->stored.kind = LID_SHADOW;
     return true;
 }

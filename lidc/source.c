@@ -55,7 +55,7 @@ LidcSource *lidc_source_new(const char *path, const void *data, size_t size,
         return NULL;
     }
 
-    source = g_new(LidcSource, 1);
+    source = g_new0(LidcSource, 1);
     source->path = g_strdup(path);
     source->text = g_string_sized_new(size + 2);
     for (size_t i = starts_with(text, size, "\xef\xbb\xbf") ? 3 : 0;
@@ -73,6 +73,7 @@ LidcSource *lidc_source_read(const char *path, size_t limit, const char **why)
 {
     g_autoptr(GString) data = g_string_new(NULL);
     FILE *stream = fopen(path, "re");
+    LidcSource *source;
     char block[16384];
     size_t size;
 
@@ -84,14 +85,18 @@ LidcSource *lidc_source_read(const char *path, size_t limit, const char **why)
     while (!*why && (size = fread(block, 1, sizeof(block), stream))) {
         g_string_append_len(data, block, size);
         if (data->len > limit) {
-            *why = "a LID and its includes are limited to 64 MiB";
+            *why = "a LID and its includes are limited to 16 MiB";
         }
     }
     if (ferror(stream)) {
         *why = g_strerror(errno);
     }
     fclose(stream);
-    return *why ? NULL : lidc_source_new(path, data->str, data->len, why);
+    source = *why ? NULL : lidc_source_new(path, data->str, data->len, why);
+    if (source) {
+        source->is_file = true;
+    }
+    return source;
 }
 
 void lidc_source_free(LidcSource *source)

@@ -10,12 +10,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define LIDC_MAX_SOURCE_BYTES (64 << 20)   /* with everything included */
+#define LIDC_MAX_SOURCE_BYTES (16 << 20)   /* with everything included */
 #define LIDC_MAX_MESSAGES 50
 
 typedef struct LidcSource {
     char *path;
     GString *text;              /* no BOM, and lines end in LF */
+    bool is_file;
 } LidcSource;
 
 typedef struct LidcSpan {

@@ -23,8 +23,8 @@ typedef struct LidcList {
     unsigned count;
 } LidcList;
 
-#define LIDC_FOREACH(type, node, list) \
-    for (const type *node = (list).first; node; node = node->next)
+#define LIDC_FOREACH(NodeType, node, list) \
+    for (const NodeType *node = (list).first; node; node = node->next)
 
 typedef enum LidcArgumentKind {
     LIDC_ARGUMENT_NONE,

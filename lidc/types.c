@@ -146,7 +146,7 @@ static LidcType *callback_type(LidcUnit *unit, const LidcItem *item,
     type = lidc_alloc(unit, sizeof(*type));
     *type = (LidcType) WORD(LID_CALLBACK, 8);
     type->signature = signature;
-    type->has_callbacks = true;
+    type->callbacks = 1;
     type->depth = signature->depth + 1;
     return check_depth(unit, type, item->name.span) ? type : NULL;
 }
@@ -240,7 +240,7 @@ static bool add_field(LidcUnit *unit, LidcType *type, const LidcItem *item)
     type->align = MAX(type->align, member->align);
     type->depth = MAX(type->depth, member->depth + 1);
     /* Which member of a union is in use cannot be known. */
-    type->has_callbacks |= member->has_callbacks && !type->is_union;
+    type->callbacks += type->is_union ? 0 : count * member->callbacks;
     type->fields[type->field_count++] = (LidcField) { member, offset, count };
     return true;
 }

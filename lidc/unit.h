@@ -14,6 +14,7 @@
 #define LIDC_MAX_INCLUDE_DEPTH 32
 #define LIDC_MAX_LIBRARIES 256
 #define LIDC_MAX_FIELDS 4096
+#define LIDC_MAX_SHADOW_SLOTS 65536     /* over all [shadow] parameters */
 
 typedef struct LidcLibrary LidcLibrary;
 typedef struct LidcSignature LidcSignature;
@@ -32,7 +33,7 @@ struct LidcType {
     uint8_t float_size;         /* as in LidValue */
     uint16_t integer_bytes;     /* which of its first 16 hold no float */
     unsigned depth;
-    bool has_callbacks;
+    unsigned callbacks;         /* that a shadow of it would convert */
     bool is_union;
     const LidcSignature *signature;
     LidcField *fields;
@@ -92,6 +93,7 @@ struct LidcUnit {
     GPtrArray *blocks;          /* freed with the unit */
     GHashTable *callbacks;
     GHashTable *structs;
+    unsigned shadow_slots;
     GPtrArray *libraries;
     LidcLibrary *library;       /* the one being described */
 };

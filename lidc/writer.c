@@ -67,7 +67,7 @@ static void collect_slots(Writer *writer, const LidcType *type, uint32_t offset,
     for (int i = 0; i < type->field_count; i++) {
         const LidcField *field = &type->fields[i];
 
-        for (int j = 0; field->type->has_callbacks && j < field->count; j++) {
+        for (int j = 0; field->type->callbacks && j < field->count; j++) {
             collect_slots(writer, field->type,
                           offset + field->offset + j * field->type->size,
                           slots);

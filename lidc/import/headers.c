@@ -165,19 +165,20 @@ GHashTable *import_headers(const char *target, char *const *headers,
                            char *const *arguments, char *const *more_arguments,
                            char **errors)
 {
+    /* Built-in declarations would replace those of a C library. */
+    char *fixed[] = { "-target", (char *)target, "-w", "-fno-builtin", NULL };
     g_autoptr(GPtrArray) argv = g_ptr_array_new();
     struct CXUnsavedFile empty = { "lidc-import.c", "", 0 };
     CXIndex index = clang_createIndex(false, false);
     Reader reader = { headers };
     CXTranslationUnit unit;
 
-    /* Built-in declarations would replace those of a C library. */
-    add_all(argv, (char *[]) { "-target", (char *)target, "-w", "-fno-builtin",
-                               NULL });
+    add_all(argv, fixed);
     add_all(argv, arguments);
     add_all(argv, more_arguments);
     for (; *headers; headers++) {
-        add_all(argv, (char *[]) { "-include", *headers, NULL });
+        g_ptr_array_add(argv, "-include");
+        g_ptr_array_add(argv, *headers);
     }
     unit = clang_parseTranslationUnit(index, empty.Filename,
                                       (const char **)argv->pdata, argv->len,

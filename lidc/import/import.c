@@ -264,7 +264,9 @@ bool lidc_import(const LidcImport *options, GString *out)
     g_string_append_printf(out, "/* Written by lidc import%s. */\n",
                            host ? "" : ", and not compared with AArch64");
     if (soname && !options->fragment) {
-        g_string_append_printf(out, "library \"%s\";\n\n", soname);
+        /* With all the exports known, the safe choice is all or nothing. */
+        g_string_append_printf(out, "library \"%s\"%s;\n\n", soname,
+                               options->libraries ? " [stateful]" : "");
     }
     importer = (Importer) { options, guest, host, chosen, defined, out };
     g_tree_foreach(chosen, write_symbol, &importer);

@@ -44,8 +44,9 @@ static uint64_t next(void)
 static double with_exponent(int low, int high)
 {
     uint64_t exponent = 1023 + low + next() % (high - low + 1);
+    Word word = { next() >> 12 | exponent << 52 };
 
-    return (Word) { next() >> 12 | exponent << 52 }.d;
+    return word.d;
 }
 
 /* Round numbers land on ties in range reduction, as random ones never do. */

@@ -1,0 +1,12 @@
+library "libfoo.so.1" [stateful, stateless, group("name"), leaf];
+[fast] void unknown();
+[leaf, leaf] void twice();
+[leaf, guest] void both();
+[via] void no_argument();
+[pure(1)] void an_argument();
+void misplaced([leaf] si32 x);
+[leaf] struct point { f64 x; };
+[stateful] callback void visit();
+[leaf] variable si32 counter;
+[range(n)] unknown, twice;
+[leaf, when(x == 1)] void misplaced(si32 x);

@@ -1,0 +1,10 @@
+library "libfoo.so.1";
+struct point { f64 x, y; };
+struct point { f32 x, y; };
+struct empty { };
+struct fields { void a; va_list b; si32 c[]; si32 d[0]; ui64 e[8192][2]; };
+void reported_once(struct fields f);
+callback void si32();
+callback void versioned@V1();
+callback void visit(si32);
+callback void visit(f64);

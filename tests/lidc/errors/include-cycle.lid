@@ -1,0 +1,2 @@
+library "libfoo.so.1";
+include "../errors/include-cycle.lid";

@@ -1,0 +1,3 @@
+library "libfoo.so.1";
+include "nowhere.lid";
+not_reached f();

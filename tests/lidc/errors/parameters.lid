@@ -1,0 +1,10 @@
+library "libfoo.so.1";
+struct plain { si32 x; };
+void not_pointers([string] si32 a, [path] f64 b, [range(a)] uword c);
+void not_integer([fd] void *file);
+[string] si32 result();
+void no_size([range(count)] void *p, uword n);
+void float_size([range(n)] void *p, f64 n);
+void not_variadic([printf] const si8 *format);
+void outputs([out] f64 a, [out] const f64 *b, [out] void *c, [out] struct plain *d);
+void shadows([shadow] si32 a, [shadow] struct plain *b);

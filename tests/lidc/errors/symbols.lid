@@ -1,0 +1,16 @@
+f64 too_early(f64 x);
+library "/usr/lib/libfoo.so.1";
+library "libfoo.so.1" [version(sum)];
+library "libfoo.so.1" [version(sum)];
+f64 sum(f64 x, f64 y);
+f64 sum(f64 x);
+[override] f64 product(f64 x, f64 y);
+[leaf] misspelt;
+variable si32 counter;
+[leaf] counter;
+[exact] si32 integer_result(f64 x);
+[exact] f64 pointer_argument(f64 *x);
+[exp_ties] f64 not_exact(f64 x);
+[exact, exp_ties] f32 single(f32 x);
+[via(sum)] f64 print(const si8 *format, ...);
+[via(sum)] f64 alias(f64 x);

@@ -1,0 +1,14 @@
+library "libfoo.so.1";
+double c_names(unsigned int a, size_t b, const char *c);
+long double extended();
+widget unknown();
+struct point { f64 x, y; };
+void no_keyword(point p);
+void undefined(struct line l, struct);
+void sizes(struct(0) a, struct(65537) b);
+void no_void(void x, si32 y);
+va_list gives_list();
+void list_pointer(va_list *list);
+struct(4097) large_result();
+void large_arguments(struct(4096) a, struct(24) b);
+void twice(si32 x, f64 x);

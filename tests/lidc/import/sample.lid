@@ -1,0 +1,30 @@
+/* Written by lidc import. */
+library "libsample.so.1";
+
+void arrays(const si8 *const *words, si32 *matrix);
+[review("'flags' is passed by value, and is packed, over-aligned, empty or has bit-fields")] bit_fields;
+fcomplex32 conjugate(fcomplex z);
+variable si32 counter;
+[review("'long double' cannot be passed")] extended;
+[review("'long double' differs between the targets")] void extended_pointer(void *x);
+[review("a va_list behind a pointer is not converted")] void list_pointer(void *arguments);
+struct Point { f64 x; f64 y; };
+union shape_field2 { si32 sides; f32 radius; };
+struct shape { struct Point corners[2]; union shape_field2 shape_field2; void *next; };
+[review("the callback 'next' in 'shape' does not work untyped")] struct Point middle(struct shape shape);
+variable const ui8 names[];
+si32 new_name();
+[review("its parameters are not declared")] si32 no_prototype();
+[review("it is variadic, and has no va_list twin")] si32 no_twin(si32 op, ...);
+[review("it is not declared for AArch64")] void one_target();
+variable const ui8 origin[];
+[review("'padded' has another layout on AArch64")] void other_layout(void *p);
+[review("on AArch64 it is void other_sign(ui32 c)")] void other_sign(si32 c);
+[review("a thread-local variable cannot be shared")] variable si32 per_thread;
+[via(vsay)] si32 say(const si8 *format, ...);
+ui1 scalars(si8 a, ui16 b, sword c, uword d, ui32 e);
+callback si32 sort_result(const void *, const void *);
+callback si32 sort_arg3(const void *, const void *);
+sort_result sort(void *base, si32 (*compare)(const void *, const void *), [out] sort_arg3 *old, void *any);
+[review("the callback 'move' in 'methods' does not work untyped")] void untyped(const void *methods);
+si32 vsay(const si8 *format, va_list arguments);
