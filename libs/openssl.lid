@@ -14,6 +14,9 @@ include "generated/debian-13/crypto.lid";
         OPENSSL_version_minor, OPENSSL_version_patch,
         OPENSSL_version_pre_release, OpenSSL_version, OpenSSL_version_num;
 
+/* OpenSSL_version() prints what this leaves in the same copy of the library. */
+[guest] OPENSSL_info;
+
 [pure] ASN1_STRING_get0_data, ASN1_STRING_length, BIO_get_data, BIO_test_flags,
        BN_is_negative, BN_is_odd, BN_is_zero, BN_num_bits, OPENSSL_sk_num;
 

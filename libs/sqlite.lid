@@ -98,5 +98,9 @@ struct sqlite3_pcache_methods2 {
 [when(op == 10)] si32 sqlite3_config(si32 op, [shadow] const struct sqlite3_mutex_methods *);
 [when(op == 16)] si32 sqlite3_config(si32 op, void (*log)(void *, si32, const si8 *), void *);
 [when(op == 18)] si32 sqlite3_config(si32 op, [shadow] const struct sqlite3_pcache_methods2 *);
+/* SQLITE_CONFIG_GETMALLOC, _GETMUTEX and _GETPCACHE2 */
+[when(op == 5)] si32 sqlite3_config(si32 op, [out, shadow] struct sqlite3_mem_methods *);
+[when(op == 11)] si32 sqlite3_config(si32 op, [out, shadow] struct sqlite3_mutex_methods *);
+[when(op == 19)] si32 sqlite3_config(si32 op, [out, shadow] struct sqlite3_pcache_methods2 *);
 
 [override] void sqlite3_log(si32 code, [printf] const si8 *format, ...);

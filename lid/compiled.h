@@ -72,4 +72,9 @@ static inline const LidValue *lid_params(const LidFile *file,
     return lid_result(file, stub) + 1;
 }
 
+static inline bool lid_has_shadow(const LidValue *value)
+{
+    return value->kind == LID_SHADOW || value->kind == LID_SHADOW_OUT;
+}
+
 #endif

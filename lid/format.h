@@ -132,6 +132,7 @@ typedef enum LidKind {
     LID_CALLBACK,               /* @ref is its stub */
     LID_CALLBACK_OUT,           /* points to a callback; @ref is its stub */
     LID_SHADOW,                 /* points to a struct; @ref is its shadow */
+    LID_SHADOW_OUT,             /* the same, for one that the callee fills */
     LID_KIND_COUNT,
 } LidKind;
 

@@ -137,23 +137,42 @@ static void move_params(const LidPlan *plan, LidSide side, LidRegs *from,
     }
 }
 
+static void convert_output(const LidFile *file, uint32_t stub, LidSide side,
+                           uintptr_t address)
+{
+    LidValue callback = { .kind = LID_CALLBACK, .ref = stub };
+    uint64_t *output = (uint64_t *)address;
+
+    if (lid_emulator.is_readable(address, 8)) {
+        uint64_t word = convert(file, &callback, side, *output);
+
+        if (word != *output) {
+            *output = word;
+        }
+    }
+}
+
 /* The callee on @side has stored function pointers for its caller. */
 static void convert_outputs(const LidPlan *plan, LidSide side, LidRegs *args)
 {
-    const LidValue *params = lid_params(plan->file, plan->stub);
+    const LidFile *file = plan->file;
+    const LidValue *param = lid_params(file, plan->stub);
 
-    for (unsigned i = 0; i < plan->stub->param_count; i++) {
-        if (params[i].kind == LID_CALLBACK_OUT) {
-            LidValue callback = { .kind = LID_CALLBACK, .ref = params[i].ref };
-            LidPlace place = layout_of(plan, side)->params[i].pieces[0];
-            uint64_t *output = (uint64_t *)*word_at(args, place);
+    for (unsigned i = 0; i < plan->stub->param_count; i++, param++) {
+        uintptr_t address;
 
-            if (output && lid_emulator.is_readable((uintptr_t)output, 8)) {
-                uint64_t word = convert(plan->file, &callback, !side, *output);
+        if (param->kind != LID_CALLBACK_OUT && param->kind != LID_SHADOW_OUT) {
+            continue;
+        }
+        address = *word_at(args, layout_of(plan, side)->params[i].pieces[0]);
+        if (address && param->kind == LID_CALLBACK_OUT) {
+            convert_output(file, param->ref, !side, address);
+        } else if (address) {
+            const LidShadow *shadow = &file->shadows[param->ref];
+            const LidSlot *slot = &file->slots[shadow->first_slot];
 
-                if (word != *output) {
-                    *output = word;
-                }
+            for (uint32_t j = 0; j < shadow->slot_count; j++, slot++) {
+                convert_output(file, slot->stub, !side, address + slot->offset);
             }
         }
     }

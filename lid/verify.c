@@ -86,6 +86,7 @@ static bool shape_is_valid(const LidValue *value, bool is_result)
     case LID_VA_LIST:
     case LID_CALLBACK_OUT:
     case LID_SHADOW:
+    case LID_SHADOW_OUT:
         return !is_result && size == 8 && !value->float_size;
     default:
         return false;
@@ -167,6 +168,7 @@ static bool ref_is_valid(const LidFile *file, uint32_t stub,
     case LID_CALLBACK_OUT:
         return nest(depths, stub, value->ref);
     case LID_SHADOW:
+    case LID_SHADOW_OUT:
         if (!has(file, LID_TABLE_SHADOWS, value->ref)) {
             return false;
         }

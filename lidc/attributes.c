@@ -55,7 +55,7 @@ static const struct {
     [LIDC_RANGE] = { "range", ON(PARAMETER), MEANING, LIDC_ARGUMENT_NAME,
                      "(parameter)" },
     [LIDC_PRINTF] = { "printf", ON(PARAMETER), MEANING },
-    [LIDC_OUT] = { "out", ON(PARAMETER), MEANING },
+    [LIDC_OUT] = { "out", ON(PARAMETER) },
     [LIDC_SHADOW] = { "shadow", ON(PARAMETER), MEANING },
 };
 

@@ -38,6 +38,7 @@ static void dump_type(GString *out, const LidValue *value)
         [LID_CALLBACK] = "callback",
         [LID_CALLBACK_OUT] = "pointer, out callback",
         [LID_SHADOW] = "pointer, shadow",
+        [LID_SHADOW_OUT] = "pointer, out shadow",
     };
 
     g_string_append(out, names[value->kind]);
@@ -121,7 +122,7 @@ static void dump_stub(GString *out, const LidFile *file, uint32_t index,
         }
         if (value->kind == LID_CALLBACK || value->kind == LID_CALLBACK_OUT) {
             dump_stub(out, file, value->ref, indent + 4, false);
-        } else if (value->kind == LID_SHADOW) {
+        } else if (lid_has_shadow(value)) {
             const LidShadow *shadow = &file->shadows[value->ref];
 
             g_string_append_printf(out, "%*s%u bytes, with %u callbacks\n",

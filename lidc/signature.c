@@ -63,11 +63,10 @@ static bool apply_flags(LidcUnit *unit, LidValue *value,
 static bool apply_out(LidcUnit *unit, LidcValue *value, const LidcItem *item,
                       const LidcAttribute *attribute)
 {
-    static const char needed[] =
-        "a writable pointer to a number, pointer or callback";
+    static const char needed[] = "a pointer to a number, pointer or callback";
     LidValue *stored = &value->stored;
 
-    if (stored->kind != LID_POINTER || stored->flags & LID_VALUE_CONST) {
+    if (stored->kind != LID_POINTER) {
         return misapplied(unit, attribute, needed);
     }
     value->type = lidc_target_of(unit, item);
@@ -109,7 +108,6 @@ static bool apply_shadow(LidcUnit *unit, LidcValue *value, const LidcItem *item,
                           "to %d shadowed callbacks", LIDC_MAX_SHADOW_SLOTS);
     }
     unit->shadow_slots += value->type->callbacks;
-    value->stored.kind = LID_SHADOW;
     return true;
 }
 
@@ -148,10 +146,20 @@ static bool check_parameter(LidcUnit *unit, LidcValue *value,
     if (get[LIDC_PRINTF] && !is_variadic) {
         return misapplied(unit, get[LIDC_PRINTF], "a function with '...'");
     }
-    return (!get[LIDC_OUT] || apply_out(unit, value, item, get[LIDC_OUT])) &&
-           (!get[LIDC_SHADOW] ||
-            apply_shadow(unit, value, item, get[LIDC_SHADOW])) &&
-           apply_flags(unit, &value->stored, &attributes);
+    if (get[LIDC_OUT] && (get[LIDC_RANGE] || get[LIDC_PRINTF] ||
+                          value->stored.flags & LID_VALUE_CONST)) {
+        return misapplied(unit, get[LIDC_OUT], "a writable pointer to one "
+                          "result");
+    }
+    if (get[LIDC_SHADOW]) {
+        if (!apply_shadow(unit, value, item, get[LIDC_SHADOW])) {
+            return false;
+        }
+        value->stored.kind = get[LIDC_OUT] ? LID_SHADOW_OUT : LID_SHADOW;
+    } else if (get[LIDC_OUT] && !apply_out(unit, value, item, get[LIDC_OUT])) {
+        return false;
+    }
+    return apply_flags(unit, &value->stored, &attributes);
 }
 
 static bool check_result(LidcUnit *unit, LidcValue *value,

@@ -115,7 +115,7 @@ static uint32_t write_stub(Writer *writer, const LidcSignature *signature)
         *value = signature->values[i].stored;
         if (value->kind == LID_CALLBACK || value->kind == LID_CALLBACK_OUT) {
             value->ref = write_stub(writer, type->signature);
-        } else if (value->kind == LID_SHADOW) {
+        } else if (lid_has_shadow(value)) {
             value->ref = write_shadow(writer, type);
         }
     }

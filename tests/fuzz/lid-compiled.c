@@ -28,7 +28,7 @@ static void use_stub(const LidFile *file, const LidStub *stub)
         if (value->flags & LID_VALUE_RANGE) {
             g_assert_true(value->ref < stub->param_count);
         }
-        if (value->kind == LID_SHADOW) {
+        if (lid_has_shadow(value)) {
             const LidShadow *shadow = &file->shadows[value->ref];
 
             for (uint32_t j = 0; j < shadow->slot_count; j++) {

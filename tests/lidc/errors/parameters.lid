@@ -8,3 +8,4 @@ void float_size([range(n)] void *p, f64 n);
 void not_variadic([printf] const si8 *format);
 void outputs([out] f64 a, [out] const f64 *b, [out] void *c, [out] struct plain *d);
 void shadows([shadow] si32 a, [shadow] struct plain *b);
+void out_range([out, range(n)] f64 *a, uword n);

@@ -8,6 +8,7 @@ si32 open_file([path] const si8 *name, struct handle **out);
 sword read_file([fd] si32 fd, [range(count)] void *buffer, uword count);
 row_fn swap(row_fn fn, [out] row_fn *old, void (*callback)(f32, si8));
 si32 install([shadow] const struct table *table, struct *unsized, si8 *const names[]);
+void installed([out, shadow] struct table *table);
 [leaf] si32 count(void);
 [pure, via(count)] si32 size();
 [exact] void split(f32 x, [out] f32 *whole, [out] si32 *exponent);
