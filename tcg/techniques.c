@@ -1,0 +1,57 @@
+/*
+ * Switches for the optimisations, so that a miscompile can be bisected.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "qemu/osdep.h"
+#include "qemu/error-report.h"
+#include "tcg/techniques.h"
+
+static const struct {
+    const char *name;
+    const char *summary;
+} techniques[] = {
+#define X(id, name, summary) { name, summary },
+    FOR_EACH_TECHNIQUE(X)
+#undef X
+};
+
+uint32_t techniques_disabled;
+
+static G_NORETURN void list_techniques(void)
+{
+    printf("Optimisations that -disable-opt takes (comma separated):\n");
+    for (int i = 0; i < TECHNIQUE_COUNT; i++) {
+        printf("%-12s %s\n", techniques[i].name, techniques[i].summary);
+    }
+    printf("%-12s %s\n", "all", "all of these");
+    exit(EXIT_SUCCESS);
+}
+
+static uint32_t mask_of(const char *name)
+{
+    if (g_str_equal(name, "help")) {
+        list_techniques();
+    }
+    if (g_str_equal(name, "all")) {
+        return (1u << TECHNIQUE_COUNT) - 1;
+    }
+    for (int i = 0; i < TECHNIQUE_COUNT; i++) {
+        if (g_str_equal(name, techniques[i].name)) {
+            return 1u << i;
+        }
+    }
+    error_report("no optimisation is named '%s' (try -disable-opt help)", name);
+    exit(EXIT_FAILURE);
+}
+
+void techniques_disable(const char *names)
+{
+    g_auto(GStrv) list = g_strsplit(names, ",", -1);
+
+    for (char **name = list; *name; name++) {
+        if (*g_strstrip(*name)) {
+            techniques_disabled |= mask_of(*name);
+        }
+    }
+}
