@@ -21,6 +21,7 @@ specific_ss.add(files(
   'x86_64/callback-stub.c',
   'x86_64/decode.c',
   'x86_64/native-call.c',
+  'sharing.c',
 ))
 
 if not get_option('prefer_static')

@@ -1,0 +1,38 @@
+/*
+ * Our additions to the state of target/i386/tcg/translate.c.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "tcg/tcg-temp-internal.h"
+#include "linux-user/gate.h"
+#include "target/i386/flags.h"
+#include "tcg/ops.h"
+#include "tcg/techniques.h"
+
+typedef struct DisasContext DisasContext;
+
+#define MAX_SIDE_EXITS 12
+
+typedef struct SideExit {
+    TCGLabel *label;
+    vaddr target;
+    uint64_t recipe;
+    bool recipe_is_stored;
+} SideExit;
+
+typedef struct TraceState {
+    /* If not 0, this describes the flags in place of QEMU's own globals. */
+    uint64_t recipe;
+    /* For use within one instruction that has no labels. */
+    TCGv scratch[3];
+    int side_exit_count;
+    SideExit side_exits[MAX_SIDE_EXITS];
+} TraceState;
+
+static void gen_settle_flags(DisasContext *s);
+static void gen_linked_jump(DisasContext *s, vaddr target);
+
+/* Each of these ends a path through the block. */
+static void gen_guest_jump(DisasContext *s, TCGv target);
+static void gen_guest_call(DisasContext *s, TCGv target, vaddr return_pc);
+static void gen_guest_return(DisasContext *s, int popped_bytes);

@@ -1,0 +1,110 @@
+/*
+ * Host code for our operations. Part of tcg/tcg.c.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+
+/* A global that lives in a host register. */
+typedef struct Pin {
+    TCGTemp *global;
+    TCGReg reg;
+} Pin;
+
+static Pin pins[TCG_TARGET_NB_REGS];    /* in order of their place in env */
+static int pin_count;
+static TCGRegSet pinned_regs;
+static intptr_t pc_offset;
+
+/* The operands of lea, guest_load and guest_store. */
+typedef struct HostOperand {
+    int base, index;    /* negative if absent */
+    unsigned shift;
+    int32_t displacement;
+} HostOperand;
+
+#define LINKS_OFFSET(field) NEG_OFFSET(links.field)
+
+/* Every cycle of direct exits has one of these. */
+static bool exit_must_poll(TCGContext *s, uint64_t target)
+{
+    return target <= s->gen_tb->pc;
+}
+
+/* Call with the site as the next thing to emit. */
+static const tcg_insn_unit *note_site(TCGContext *s, uint64_t target)
+{
+    BlockExit exit = { tcg_current_code_size(s), target };
+
+    g_array_append_val(block_exits, exit);
+    return tcg_splitwx_to_rx(s->code_ptr);
+}
+
+static intptr_t helper_offset(const char *helper)
+{
+    if (helper < __executable_start || helper >= _end) {
+        block_is_portable = false;
+    }
+    return helper - __executable_start;
+}
+
+#include TCG_HOST_FILE(registers.c.inc)
+#include TCG_HOST_FILE(addresses.c.inc)
+#include TCG_HOST_FILE(exits.c.inc)
+
+void tcg_set_pc_global(TCGv_i64 pc)
+{
+    pc_offset = tcgv_i64_temp(pc)->mem_offset;
+}
+
+static void tcg_out_load_pins(TCGContext *s)
+{
+    tcg_out_move_pins(s, pinned_regs, false);
+}
+
+static void tcg_out_link_stubs(TCGContext *s)
+{
+    block_exits = g_array_new(false, false, sizeof(BlockExit));
+    link_stubs.buffer = tcg_splitwx_to_rx(s->code_gen_buffer);
+    link_stubs.buffer_size = s->code_gen_buffer_size;
+    tcg_out_stubs(s);
+}
+
+static void tcg_out_our_op(TCGContext *s, TCGOpcode opc,
+                           const TCGArg *args, const int *const_args)
+{
+    HostOperand operand;
+
+    switch (opc) {
+    case INDEX_op_jump_direct:
+        tcg_out_jump_direct(s, args[0]);
+        return;
+    case INDEX_op_jump_indirect:
+        tcg_out_jump_indirect(s, args[0]);
+        return;
+    case INDEX_op_call_direct:
+        tcg_out_call_direct(s, args[0], args[1], args[2]);
+        return;
+    case INDEX_op_call_indirect:
+        tcg_out_call_indirect(s, args[0], args[1], args[2]);
+        return;
+    case INDEX_op_return_to:
+        tcg_out_return_to(s, args[0], args[1]);
+        return;
+    default:
+        break;
+    }
+
+    operand = (HostOperand) {
+        .base = const_args[1] ? -1 : args[1],
+        .index = const_args[2] ? -1 : args[2],
+        .shift = const_args[2] ? 0 : args[3],
+        .displacement = args[4],
+    };
+    if (opc == INDEX_op_lea) {
+        tcg_out_lea(s, args[0], operand, args[5]);
+    } else if (opc == INDEX_op_guest_load) {
+        tcg_out_guest_load(s, args[0], operand, args[5]);
+    } else {
+        tcg_out_guest_store(s, args[0], const_args[0], operand, args[5]);
+    }
+}

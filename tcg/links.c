@@ -1,0 +1,320 @@
+/*
+ * Joins blocks of host code to each other. See docs/translation.md.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "qemu/osdep.h"
+#include "qemu/cacheflush.h"
+#include "exec/exec-all.h"
+#include "exec/translation-block.h"
+#include "hw/core/cpu.h"
+#include "tcg/tcg.h"
+#include "tcg/links.h"
+#include "tcg/ops.h"
+#include "tcg/techniques.h"
+
+#define ARENA_CHUNK_SIZE (64 * 1024)
+
+typedef struct LinkMode {
+    uint32_t flags, cflags;
+    struct LinkMode *next;
+    const LinkTarget *table[LOOKUP_SLOTS];
+} LinkMode;
+
+/* One way into a block: a patched site, or else a slot of a mode's table. */
+typedef struct Link {
+    struct Link *next;
+    const void *site;
+    uint32_t unlinked_word;
+} Link;
+
+typedef struct TableLink {
+    LinkTarget target;
+    Link link;
+    LinkMode *mode;
+} TableLink;
+
+LinkStubs link_stubs;
+GArray *block_exits;
+bool block_is_portable;
+
+/* All of these change under mmap_lock. */
+static LinkMode *modes;
+static GHashTable *links_by_pc;
+static unsigned generation;     /* counts invalidations */
+static GPtrArray *arena;
+static size_t arena_left;
+
+/* Fills empty slots. Its code is right for any address, its own included. */
+static LinkTarget no_target;
+
+/* A running thread may hold a LinkTarget, so only a flush frees memory. */
+static void *arena_alloc(size_t size)
+{
+    if (arena_left < size) {
+        g_ptr_array_add(arena, g_malloc(ARENA_CHUNK_SIZE));
+        arena_left = ARENA_CHUNK_SIZE;
+    }
+    arena_left -= size;
+    return arena->pdata[arena->len - 1] + arena_left;
+}
+
+static void empty_table(LinkMode *mode)
+{
+    for (int i = 0; i < LOOKUP_SLOTS; i++) {
+        mode->table[i] = &no_target;
+    }
+}
+
+static void empty_ring(ThreadLinks *thread)
+{
+    for (int i = 0; i < RETURN_RING_SLOTS; i++) {
+        qatomic_set(&thread->return_ring[i], link_stubs.lookup);
+    }
+}
+
+static LinkMode *find_mode(uint32_t flags, uint32_t cflags)
+{
+    LinkMode *mode = qatomic_load_acquire(&modes);
+
+    while (mode && (mode->flags != flags || mode->cflags != cflags)) {
+        mode = mode->next;
+    }
+    return mode;
+}
+
+static LinkMode *add_mode(uint32_t flags, uint32_t cflags)
+{
+    LinkMode *mode;
+
+    mmap_lock();
+    if (!modes) {
+        links_by_pc = g_hash_table_new(NULL, NULL);
+        arena = g_ptr_array_new_with_free_func(g_free);
+        no_target.jump_entry = link_stubs.leave_at;
+        no_target.call_entry = link_stubs.leave_at_call;
+    }
+    mode = find_mode(flags, cflags);
+    if (!mode) {
+        mode = g_new(LinkMode, 1);
+        mode->flags = flags;
+        mode->cflags = cflags;
+        mode->next = modes;
+        empty_table(mode);
+        qatomic_store_release(&modes, mode);
+    }
+    mmap_unlock();
+    return mode;
+}
+
+static void enter_mode(ThreadLinks *thread, uint32_t flags, uint32_t cflags)
+{
+    LinkMode *mode = find_mode(flags, cflags) ?: add_mode(flags, cflags);
+
+    qatomic_set(&thread->mode, mode);
+    thread->table = mode->table;
+    empty_ring(thread);
+}
+
+static Link *links_to(uint64_t pc)
+{
+    return g_hash_table_lookup(links_by_pc, (void *)pc);
+}
+
+static void add_link(uint64_t pc, Link *link)
+{
+    link->next = links_to(pc);
+    g_hash_table_insert(links_by_pc, (void *)pc, link);
+}
+
+static void write_site(const void *site, uint32_t word)
+{
+    const void *rx = site + SITE_WORD_OFFSET;
+    uint32_t *rw = tcg_splitwx_to_rw(rx);
+
+    qatomic_set(rw, word);
+    flush_idcache_range((uintptr_t)rx, (uintptr_t)rw, sizeof(word));
+}
+
+static void link_site(const void *site, uint64_t pc, const void *block)
+{
+    uint32_t old_word = ldl_he_p(site + SITE_WORD_OFFSET);
+    uint32_t new_word = site_word_for(site, block);
+
+    if (new_word != old_word) {
+        Link *link = arena_alloc(sizeof(*link));
+
+        link->site = site;
+        link->unlinked_word = old_word;
+        add_link(pc, link);
+        write_site(site, new_word);
+    }
+}
+
+static const LinkTarget *target_for(LinkMode *mode, uint64_t pc,
+                                    const void *block)
+{
+    TableLink *entry;
+
+    for (Link *link = links_to(pc); link; link = link->next) {
+        if (!link->site) {
+            entry = container_of(link, TableLink, link);
+            if (entry->mode == mode && entry->target.call_entry == block) {
+                return &entry->target;
+            }
+        }
+    }
+    entry = arena_alloc(sizeof(*entry));
+    *entry = (TableLink) {
+        .target = { pc, block + BLOCK_JUMP_ENTRY, block },
+        .mode = mode,
+    };
+    add_link(pc, &entry->link);
+    return &entry->target;
+}
+
+/* The newcomer takes the slot that is tried inline; the other moves aside. */
+static void publish(LinkMode *mode, uint64_t pc, const void *block)
+{
+    const LinkTarget *target = target_for(mode, pc, block);
+    unsigned slot = lookup_hash(pc);
+    const LinkTarget *old = mode->table[slot];
+
+    if (old != target) {
+        if (old != &no_target) {
+            qatomic_store_release(&mode->table[slot ^ 1], old);
+        }
+        qatomic_store_release(&mode->table[slot], target);
+    }
+}
+
+static bool can_patch(const void *site, const void *block)
+{
+    return (size_t)(site - link_stubs.buffer) < link_stubs.buffer_size &&
+           link_reaches(site, block);
+}
+
+void links_begin(CPUState *cpu)
+{
+    ThreadLinks *thread = &cpu->neg.links;
+
+    if (unlikely(!thread->executable)) {
+        thread->executable = __executable_start;
+        thread->link_stub = link_stubs.link;
+        thread->lookup_stub = link_stubs.lookup;
+        thread->lookup_call_stub = link_stubs.lookup_call;
+        thread->leave_stub = link_stubs.leave;
+    }
+    thread->generation = qatomic_load_acquire(&generation);
+}
+
+void links_arrive(CPUState *cpu, const TranslationBlock *tb)
+{
+    ThreadLinks *thread = &cpu->neg.links;
+    const void *site = (const void *)thread->exit_site;
+    uint32_t cflags = tb_cflags(tb) & ~CF_INVALID;
+    LinkMode *mode = qatomic_read(&thread->mode);
+
+    thread->exit_site = 0;
+    if (!cflags_allow_links(cflags)) {
+        return;
+    }
+    if (!mode || mode->flags != tb->flags || mode->cflags != cflags) {
+        enter_mode(thread, tb->flags, cflags);
+        return;
+    }
+    /* A signal handler may have come between the exit and this block. */
+    if (!site || thread->exit_target != tb->pc) {
+        return;
+    }
+
+    mmap_lock();
+    if (thread->generation == generation) {
+        if (can_patch(site, tb->tc.ptr)) {
+            link_site(site, tb->pc, tb->tc.ptr);
+        } else if (technique_on(TECHNIQUE_LOOKUP)) {
+            publish(mode, tb->pc, tb->tc.ptr);
+        }
+    }
+    mmap_unlock();
+}
+
+static void withdraw(TableLink *entry)
+{
+    for (int way = 0; way < 2; way++) {
+        unsigned slot = lookup_hash(entry->target.pc) ^ way;
+
+        if (entry->mode->table[slot] == &entry->target) {
+            qatomic_set(&entry->mode->table[slot], &no_target);
+        }
+    }
+}
+
+/* Newest first, so that a site that was linked twice ends up unlinked. */
+static void undo_links(Link *link)
+{
+    for (; link; link = link->next) {
+        if (link->site) {
+            write_site(link->site, link->unlinked_word);
+        } else {
+            withdraw(container_of(link, TableLink, link));
+        }
+    }
+}
+
+void links_forget(uint64_t pc)
+{
+    void *links;
+
+    qatomic_store_release(&generation, generation + 1);
+    if (modes &&
+        g_hash_table_steal_extended(links_by_pc, (void *)pc, NULL, &links)) {
+        undo_links(links);
+    }
+}
+
+void links_forget_range(uint64_t start, uint64_t last)
+{
+    GHashTableIter iter;
+    void *pc, *links;
+    CPUState *cpu;
+
+    qatomic_store_release(&generation, generation + 1);
+    if (!modes) {
+        return;
+    }
+    g_hash_table_iter_init(&iter, links_by_pc);
+    while (g_hash_table_iter_next(&iter, &pc, &links)) {
+        if ((uint64_t)pc >= start && (uint64_t)pc <= last) {
+            undo_links(links);
+            g_hash_table_iter_remove(&iter);
+        }
+    }
+    /* A thread still in that code may write its ring, until it next polls. */
+    CPU_FOREACH(cpu) {
+        empty_ring(&cpu->neg.links);
+        qatomic_set(&cpu->neg.links.mode, NULL);
+        smp_wmb();
+        qatomic_set(&cpu->neg.icount_decr.u16.high, -1);
+    }
+}
+
+void links_forget_all(void)
+{
+    CPUState *cpu;
+
+    qatomic_store_release(&generation, generation + 1);
+    if (!modes) {
+        return;
+    }
+    for (LinkMode *mode = modes; mode; mode = mode->next) {
+        empty_table(mode);
+    }
+    g_hash_table_remove_all(links_by_pc);
+    g_ptr_array_set_size(arena, 0);
+    arena_left = 0;
+    CPU_FOREACH(cpu) {
+        empty_ring(&cpu->neg.links);
+        cpu->neg.links.exit_site = 0;
+    }
+}

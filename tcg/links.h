@@ -1,0 +1,83 @@
+/*
+ * Joins blocks of host code to each other. See docs/translation.md.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef QEMU_LID_TCG_LINKS_H
+#define QEMU_LID_TCG_LINKS_H
+
+#include "qemu/bitops.h"
+#include "tcg/host.h"
+
+#define LOOKUP_BITS 14
+#define LOOKUP_SLOTS (1 << LOOKUP_BITS)
+
+#include TCG_HOST_FILE(branches.h)
+
+/* What a slot of the lookup table points to. It never changes. */
+typedef struct LinkTarget {
+    uint64_t pc;
+    const void *jump_entry;
+    const void *call_entry;
+} LinkTarget;
+
+/* In place of a site's address: the exit was indirect. */
+#define SITE_INDIRECT 1
+
+/* Code that all blocks share. Each takes the guest's target address. */
+typedef struct LinkStubs {
+    const void *link;           /* also takes the site */
+    const void *lookup;
+    const void *lookup_call;    /* the same, entered by a call */
+    const void *leave;          /* to the dispatcher, with the PC in env */
+    const void *leave_at;       /* to the dispatcher */
+    const void *leave_at_call;
+    /* Sites in this range can be patched. */
+    const void *buffer;
+    size_t buffer_size;
+} LinkStubs;
+
+extern LinkStubs link_stubs;
+
+/* The dispatcher calls these before and after it finds the next block. */
+void links_begin(CPUState *cpu);
+void links_arrive(CPUState *cpu, const TranslationBlock *tb);
+
+/*
+ * Undo what leads to the blocks at @pc, once no lookup can find them.
+ * These need mmap_lock.
+ */
+void links_forget(uint64_t pc);
+/* The same for code that may also be linked within itself. */
+void links_forget_range(uint64_t start, uint64_t last);
+/* The same for all code, which must not be running. */
+void links_forget_all(void);
+
+static inline bool link_reaches(const void *site, const void *block)
+{
+    intptr_t distance = block + BLOCK_JUMP_ENTRY - site;
+
+    return distance == sextract64(distance, 0, BRANCH_RANGE_BITS);
+}
+
+/* Links a site in code that is not running yet. */
+static inline void link_patch(void *site, const void *block)
+{
+    uint32_t word = site_word_for(site, block);
+
+    memcpy(site + SITE_WORD_OFFSET, &word, sizeof(word));
+}
+
+/* The rest is for those who store code, and needs mmap_lock. */
+
+typedef struct BlockExit {
+    uint32_t site;      /* offset in the block */
+    uint64_t target;
+} BlockExit;
+
+/* The direct exits of the block that was translated last. */
+extern GArray *block_exits;
+/* False if that block refers to a host address outside the executable. */
+extern bool block_is_portable;
+
+#endif

@@ -1,0 +1,27 @@
+/*
+ * What generated code knows of the host, at a fixed offset from env.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef QEMU_LID_TCG_THREAD_LINKS_H
+#define QEMU_LID_TCG_THREAD_LINKS_H
+
+#define RETURN_RING_SLOTS 1024
+/* Applied to the guest's stack pointer, gives a slot's offset in bytes. */
+#define RETURN_RING_MASK ((RETURN_RING_SLOTS - 1) * sizeof(void *))
+
+typedef struct ThreadLinks {
+    const void *return_ring[RETURN_RING_SLOTS];
+    struct LinkMode *mode;
+    unsigned generation;            /* as of the dispatcher's last lookup */
+    uintptr_t exit_site;            /* which exit asks for a link, or 0 */
+    uint64_t exit_target;
+    const struct LinkTarget **table;
+    const void *executable;         /* helpers are at fixed offsets from it */
+    const void *link_stub;
+    const void *lookup_stub;
+    const void *lookup_call_stub;
+    const void *leave_stub;
+} ThreadLinks;
+
+#endif
