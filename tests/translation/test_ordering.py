@@ -1,0 +1,79 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Checks the barriers in emitted code, since a nested run cannot show reordering."""
+
+import re
+
+import pytest
+from harness import BUILD, Emulator, run
+
+CF_PARALLEL = 0x8000
+SAMPLES = 0x10000000
+LAYOUT = ("-no-pie", f"-Wl,--section-start=.samples={SAMPLES:#x}")
+INSTALLED_FILE = "/usr/lib/x86_64-linux-gnu/gconv/gconv-modules.cache"
+
+LOAD, STORE = ["load", "dmb ishld"], ["dmb ishst", "store"]
+FENCED = {"load": LOAD, "load_byte": LOAD, "load_signed": LOAD, "store": STORE, "store_byte": STORE,
+          "other_load": LOAD, "other_store": STORE, "vector_load": LOAD, "vector_store": STORE,
+          "fence": ["dmb ish"], "locked": ["dmb ish", "blr", "dmb ish"]}
+RELEASING = FENCED | {"store": ["tst", "b.eq", *STORE, "stlr"], "store_byte": ["stlrb"]}
+ACQUIRING = RELEASING | {"load": ["tst", "b.eq", *LOAD, "ldapr"], "load_byte": ["ldaprb"],
+                         "load_signed": ["tst", "b.eq", *LOAD, "ldaprh"]}
+
+
+def guest_accesses(listing):
+    """The instructions that touch or order guest memory. Others use env, the stack or a pool."""
+    found = []
+    for mnemonic, operands in re.findall(r"^0x\w+: +\w{8} +(\S+) *(.*)", listing, re.MULTILINE):
+        if mnemonic == "dmb":
+            found.append(f"dmb {operands.strip()}")
+        elif re.match("ldapr|stlr|tst|b.eq|blr", mnemonic):
+            found.append(mnemonic)
+        elif re.search(r"\[x(?!19)", operands):
+            found.append("load" if mnemonic.startswith("ld") else "store")
+    return found
+
+
+def translations(scratch, guest, cpu, *arguments):
+    """Maps each sample to the accesses that the AArch64 build emits for it."""
+    log = scratch / "log"
+    result = Emulator("aarch64", scratch).reported(
+        BUILD / "outer/qemu-aarch64", "-cpu", cpu, "-L", BUILD / "aarch64-root",
+        BUILD / "aarch64/qemu-x86_64", "-lid", "none", "-d", "out_asm", "-D", log,
+        "-dfilter", f"{SAMPLES:#x}+0x1000", *arguments[:-1], guest, arguments[-1])
+    assert result.outcome == run([guest, arguments[-1]]).outcome
+    names = {int(line.split()[0], 16): line.split()[2]
+             for line in run(["nm", "--defined-only", guest]).stdout.splitlines()}
+    blocks = re.findall(r"guest addr (\w+) \+ tb prologue\n(.*?)\n  -- ", log.read_text(), re.DOTALL)
+    return {names[int(address, 16)]: guest_accesses(code) for address, code in blocks}
+
+
+@pytest.mark.parametrize(("cpu", "flags", "expected"), [
+    ("neoverse-n1", [], ACQUIRING),
+    ("cortex-a72", [], RELEASING),
+    ("neoverse-n1", ["-disable-opt", "ordering"], FENCED),
+], ids=["rcpc", "armv8.0", "fences"])
+def test_threaded_code_on_aarch64(tmp_path, program, cpu, flags, expected):
+    assert translations(tmp_path, program("ordering", *LAYOUT), cpu, *flags, "thread") == expected
+
+
+def test_single_threaded_code_on_aarch64(tmp_path, program):
+    found = translations(tmp_path, program("ordering", *LAYOUT), "neoverse-n1", "nothing")
+    assert found.keys() == FENCED.keys()
+    assert {access for accesses in found.values() for access in accesses} == {"load", "store"}
+
+
+@pytest.mark.parametrize(("flags", "sharing", "ordered"), [
+    ([], ["nothing"], False),
+    ([], ["file", INSTALLED_FILE], False),
+    (["-disable-opt", "serial"], ["file", INSTALLED_FILE], True),
+    ([], ["file", "data"], True),
+    ([], ["anonymous"], True),
+    ([], ["thread"], True),
+], ids=["nothing", "installed", "switched-off", "file", "anonymous", "thread"])
+def test_what_turns_ordering_on(emulator, program, flags, sharing, ordered):
+    (emulator.scratch / "data").write_text("another process may write this")
+    result = emulator.run("-lid", "none", "-d", "exec", "-dfilter", f"{SAMPLES:#x}+1", *flags,
+                          program("ordering", *LAYOUT), *sharing)
+    cflags = re.findall(r"/(\w{8})\] ", result.stderr)
+    assert result.status == 0
+    assert {bool(int(word, 16) & CF_PARALLEL) for word in cflags} == {ordered}

@@ -1,0 +1,40 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Language runtimes that preempt by signal and rewrite their own code."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from harness import run
+
+HERE = Path(__file__).parent
+
+
+@pytest.fixture
+def slow_when_nested(emulator, request):
+    if emulator.host == "aarch64" and not request.config.getoption("--long"):
+        pytest.skip("too slow when nested; runs with --long")
+
+
+@pytest.fixture(scope="module")
+def go_program(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("go")
+    result = run(["go", "build", "-o", directory / "preempt", HERE / "preempt.go"],
+                 env={"GOCACHE": directory, "GOTOOLCHAIN": "local", "CGO_ENABLED": 0})
+    assert result.status == 0, result.stderr
+    return directory / "preempt"
+
+
+def test_go(emulator, go_program):
+    assert emulator.same_as_direct(go_program).stdout == "true true true\n"
+
+
+def test_node(emulator, slow_when_nested):
+    result = emulator.same_as_direct(shutil.which("node"), HERE / "jit.js")
+    assert len(result.stdout.splitlines()) == 12
+
+
+def test_java(emulator, slow_when_nested):
+    assert run(["javac", "-d", emulator.scratch, HERE / "Jit.java"]).status == 0
+    result = emulator.same_as_direct(Path(shutil.which("java")).resolve(), "-Xmx64m", "Jit")
+    assert len(result.stdout.splitlines()) == 16
