@@ -9,6 +9,7 @@ specific_ss.add(files(
   'native-signal.c',
   'passthrough.c',
   'report.c',
+  'sharing.c',
   'vfork.c',
 ))
 
@@ -21,7 +22,6 @@ specific_ss.add(files(
   'x86_64/callback-stub.c',
   'x86_64/decode.c',
   'x86_64/native-call.c',
-  'sharing.c',
 ))
 
 if not get_option('prefer_static')

@@ -22,7 +22,7 @@ static void gen_current_flags_for_exit(DisasContext *s, bool are_dead)
 /* For a block that may not be linked. */
 static void gen_leave_for(DisasContext *s, TCGv target)
 {
-    gen_op_jmp_v(s, target);
+    tcg_gen_mov_tl(cpu_eip, target);
     gen_eob(s, DISAS_EOB_ONLY);
 }
 
@@ -69,7 +69,7 @@ static void gen_direct_jump(DisasContext *s, vaddr target)
     tcg_gen_jump_direct(target);
 }
 
-static void gen_direct_call(DisasContext *s, vaddr target)
+static void gen_guest_call_to(DisasContext *s, vaddr target)
 {
     gen_short_push(s, tcg_constant_tl(s->pc));
     gen_current_flags_for_exit(s, flags_are_dead_at(s, target));
@@ -129,7 +129,7 @@ static bool gen_linked_branch(DisasContext *s, X86DecodedInsn *decode)
     } else if (gen == gen_JMP) {
         gen_direct_jump(s, target);
     } else if (gen == gen_CALL) {
-        gen_direct_call(s, target);
+        gen_guest_call_to(s, target);
     } else if (gen == gen_RET) {
         gen_guest_return(s, (uint16_t)decode->immediate);
     } else if (gen == gen_JMP_m && s->aflag == MO_64) {

@@ -33,21 +33,6 @@ static TCGv gate_argument(unsigned index)
     return cpu_regs[registers[index]];
 }
 
-static void gen_gate_jump(DisasContext *s, TCGv target)
-{
-    target_ulong pc_save = s->pc_save;
-
-    gen_op_jmp_v(s, target);
-    gen_eob(s, DISAS_JUMP);
-    s->pc_save = pc_save;
-}
-
-static void gen_gate_return(DisasContext *s)
-{
-    gen_pop_update(s, gen_pop_T0(s));
-    gen_gate_jump(s, s->T0);
-}
-
 static void gen_set_leaf_pc(vaddr pc)
 {
     tcg_gen_st_i64(tcg_constant_i64(pc), tcg_env, NATIVE_STATE(leaf_pc));
@@ -89,9 +74,9 @@ static void gen_return_or_call_back(DisasContext *s, TCGv_i32 calling_back)
     TCGLabel *callback = gen_new_label();
 
     tcg_gen_brcondi_i32(TCG_COND_NE, calling_back, 0, callback);
-    gen_gate_return(s);
+    gen_guest_return(s, 0);
     gen_set_label(callback);
-    gen_gate_jump(s, tcg_constant_tl(callback_stub));
+    gen_guest_jump(s, tcg_constant_tl(callback_stub));
 }
 
 static void gen_full_call(DisasContext *s, LidFunction *function)
@@ -139,7 +124,7 @@ static void gen_leaf_call(DisasContext *s, LidFunction *function)
     if (uses_errno) {
         gen_copy_errno(NATIVE_STATE(guest_errno), NATIVE_STATE(host_errno));
     }
-    gen_gate_return(s);
+    gen_guest_return(s, 0);
 
     if (!QSIMPLEQ_EMPTY(&full->branches)) {
         gen_set_label(full);
@@ -162,7 +147,7 @@ static void gen_exact_call(DisasContext *s, LidFunction *function,
                                        tcg_constant_ptr(function));
     }
     tcg_gen_brcondi_i32(TCG_COND_EQ, accepted, 0, guest_code);
-    gen_gate_return(s);
+    gen_guest_return(s, 0);
 }
 
 static void gen_function_gate(DisasContext *s, LidFunction *function,
@@ -170,7 +155,7 @@ static void gen_function_gate(DisasContext *s, LidFunction *function,
 {
     switch (function->path) {
     case LID_PATH_SKIP:
-        gen_gate_return(s);
+        gen_guest_return(s, 0);
         break;
     case LID_PATH_FULL:
         gen_full_call(s, function);
@@ -209,7 +194,7 @@ static void gen_heap_gate(DisasContext *s, void *host, TCGLabel *guest_code)
     gen_set_leaf_pc(s->base.pc_next);
     gen_direct_call(host, 2);
     gen_set_leaf_pc(0);
-    gen_gate_return(s);
+    gen_guest_return(s, 0);
 }
 
 /* Makes the resolver return to our gate, which finds its address above. */
@@ -228,7 +213,7 @@ static void gen_resolver_return(DisasContext *s)
 {
     gen_pop_update(s, gen_pop_T0(s));
     gen_helper_native_resolved(s->T0, cpu_regs[R_EAX]);
-    gen_gate_return(s);
+    gen_guest_return(s, 0);
 }
 
 static void gen_callback_return(DisasContext *s)
@@ -269,7 +254,7 @@ static bool gen_gate_paths(DisasContext *s, Gate gate, TCGLabel *guest_code)
         gen_callback_return(s);
         return true;
     case GATE_CLOSURE:
-        gen_gate_jump(s, tcg_constant_tl(gate.target));
+        gen_guest_jump(s, tcg_constant_tl(gate.target));
         return true;
     default:
         g_assert_not_reached();

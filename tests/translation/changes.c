@@ -145,7 +145,7 @@ static void change_under_threads(void)
         pthread_create(&threads[i], NULL, run_while_changed, &stale[i]);
     }
     for (int i = 1; i <= ROUNDS; i++) {
-        *(atomic_int *)(code + PAGE + 4) = i;
+        memcpy(code + PAGE + 4, &i, sizeof(i));
         version = i;
         while (acknowledged < i * THREADS) {
             sched_yield();
