@@ -7,7 +7,6 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include <sys/mman.h>
-#include <unistd.h>
 #include "lid/closure.h"
 #include "lid/emulator.h"
 #include "lid/host.h"
@@ -24,7 +23,7 @@ static Block *newest;
 static void add_block(void)
 {
     size_t capacity = newest ? 2 * newest->capacity :
-                      (size_t)getpagesize() / LID_THUNK_SIZE;
+                      lid_emulator.page_size / LID_THUNK_SIZE;
     size_t size = capacity * LID_THUNK_SIZE;
     Block *block = g_malloc(sizeof(Block) + capacity * sizeof(LidClosure));
     uint8_t *code = mmap(NULL, size, PROT_READ | PROT_WRITE,

@@ -487,6 +487,7 @@ bool lid_elf_next_import(const LidElf *elf, size_t *cursor,
             import->name = span_string(elf->strings, entry.st_name);
             import->slot = relocation.r_offset;
             import->addend = relocation.r_addend;
+            import->is_defined = entry.st_shndx != SHN_UNDEF;
             if (import->name && import->name[0]) {
                 return true;
             }

@@ -36,6 +36,7 @@ typedef struct LidElfImport {
     const char *name;
     uint64_t slot;              /* before relocation */
     int64_t addend;
+    bool is_defined;            /* by this file too */
 } LidElfImport;
 
 typedef struct LidElfSegment {

@@ -14,6 +14,7 @@ typedef struct LidFunction LidFunction;
 
 typedef struct LidEmulator {
     const LidAbi *guest_abi;
+    size_t page_size;           /* the host's */
     bool counting;
     char **initial_environment;
 

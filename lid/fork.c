@@ -8,10 +8,8 @@
 #include "lid/emulator.h"
 #include "lid/fork.h"
 
-typedef void Handler(void);
-
 typedef struct Handlers {
-    Handler *prepare, *parent, *child;
+    LidForkHandler *prepare, *parent, *child;
     void *dso;
 } Handlers;
 
@@ -21,18 +19,13 @@ static GArray *registered;
 static __thread GArray *prepared;
 
 #ifndef CONFIG_LID_STATIC
-typedef int Register(Handler *, Handler *, Handler *, void *);
-
-/* This stands in for glibc's, behind pthread_atfork, in the whole process. */
-Register __register_atfork;
-
-int __register_atfork(Handler *prepare, Handler *parent, Handler *child,
-                      void *dso)
+int __register_atfork(LidForkHandler *prepare, LidForkHandler *parent,
+                      LidForkHandler *child, void *dso)
 {
     Handlers handlers = { prepare, parent, child, dso };
 
     if (!lid_capturing_fork_handlers) {
-        Register *next = dlsym(RTLD_NEXT, __func__);
+        typeof(__register_atfork) *next = dlsym(RTLD_NEXT, __func__);
 
         return next(prepare, parent, child, dso);
     }
@@ -55,7 +48,7 @@ void lid_fork_prepare(bool is_vfork)
 {
     prepared = registered && !is_vfork ? copy_registered() : NULL;
     for (guint i = prepared ? prepared->len : 0; i-- > 0;) {
-        Handler *handler = g_array_index(prepared, Handlers, i).prepare;
+        LidForkHandler *handler = g_array_index(prepared, Handlers, i).prepare;
 
         if (handler) {
             handler();
@@ -69,7 +62,7 @@ void lid_fork_done(bool child)
 
     for (guint i = 0; prepared && i < prepared->len; i++) {
         Handlers *handlers = &g_array_index(prepared, Handlers, i);
-        Handler *handler = child ? handlers->child : handlers->parent;
+        LidForkHandler *handler = child ? handlers->child : handlers->parent;
 
         if (handler) {
             handler();

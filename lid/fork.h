@@ -11,6 +11,12 @@
 
 #include <stdbool.h>
 
+typedef void LidForkHandler(void);
+
+/* This stands in for glibc's, behind pthread_atfork, in the whole process. */
+int __register_atfork(LidForkHandler *prepare, LidForkHandler *parent,
+                      LidForkHandler *child, void *dso);
+
 /* While set, this thread's pthread_atfork registers here. */
 extern __thread bool lid_capturing_fork_handlers;
 

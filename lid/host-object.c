@@ -239,7 +239,7 @@ void lid_host_disown(LidModule *module)
 static void set_relro(const LidHostObject *object, int protection)
 {
     const LidElfInfo *info = lid_elf_info(object->elf);
-    uintptr_t mask = -(uintptr_t)getpagesize();
+    uintptr_t mask = -lid_emulator.page_size;
     uintptr_t start = (object->bias + info->relro_start) & mask;
     uintptr_t end = (object->bias + info->relro_end) & mask;
 

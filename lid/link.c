@@ -3,6 +3,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
+#include "lid/interpose.h"
 #include "lid/libc/imports.h"
 #include "lid/link.h"
 #include "lid/pointer.h"
@@ -20,54 +21,18 @@ static uintptr_t *slot_of(const LidHostObject *object,
 void lid_link_libc(LidHostObject *object)
 {
     LidElfImport import;
-    LidElfSymbol own;
     size_t cursor = 0;
 
     lid_host_unprotect(object);
     while (lid_elf_next_import(object->elf, &cursor, &import)) {
-        void *replacement = lid_libc_function(import.name, object->own_threads);
+        void *replacement = import.is_defined ? NULL :
+            lid_libc_function(import.name, object->own_threads);
 
-        if (replacement && *slot_of(object, &import) &&
-            !lid_elf_find(object->elf, import.name, &own)) {
+        if (replacement && *slot_of(object, &import)) {
             *slot_of(object, &import) = (uintptr_t)replacement;
         }
     }
     lid_host_protect(object);
-}
-
-/* The guest's loader may bind to these before the library's own functions. */
-static GPtrArray *possible_interposers(const LidModule *module)
-{
-    GPtrArray *found = g_ptr_array_new(), *modules = lid_modules();
-
-    for (guint i = 0; i < modules->len && modules->pdata[i] != module; i++) {
-        LidModule *earlier = modules->pdata[i];
-
-        if (!earlier->description) {
-            g_ptr_array_add(found, (void *)earlier->elf);
-        }
-    }
-    return found;
-}
-
-/* Returns the guest library's own GOT slot, if @name may be interposed. */
-static uintptr_t interposed_slot(const LidModule *module,
-                                 GPtrArray *interposers, const char *name)
-{
-    LidElfImport import;
-    LidElfSymbol symbol;
-    size_t cursor = 0;
-    bool defined = false;
-
-    for (guint i = 0; i < interposers->len && !defined; i++) {
-        defined = lid_elf_find(interposers->pdata[i], name, &symbol);
-    }
-    while (defined && lid_elf_next_import(module->elf, &cursor, &import)) {
-        if (!import.addend && !strcmp(import.name, name)) {
-            return module->bias + import.slot;
-        }
-    }
-    return 0;
 }
 
 /* Only the program can have moved a variable, by a copy relocation. */
@@ -85,8 +50,7 @@ static uintptr_t guest_variable(const LidModule *module, const char *name)
 }
 
 /* Returns what the host should use for one of the library's own symbols. */
-static uintptr_t guest_definition(const LidModule *module,
-                                  GPtrArray *interposers, const char *name)
+static uintptr_t guest_definition(const LidModule *module, const char *name)
 {
     const LidFile *file = module->description->file;
     const LidSymbol *symbol =
@@ -100,8 +64,7 @@ static uintptr_t guest_definition(const LidModule *module,
         return symbol->flags & LID_SYMBOL_GUEST ? 0 :
                guest_variable(module, name);
     }
-    slot = symbol->stub == LID_NONE ? 0 :
-           interposed_slot(module, interposers, name);
+    slot = symbol->stub == LID_NONE ? 0 : lid_interposed_slot(module, name);
     if (!slot) {
         return 0;
     }
@@ -111,7 +74,7 @@ static uintptr_t guest_definition(const LidModule *module,
                                                lid_plan(file, symbol->stub));
 }
 
-static void link_object(LidHostObject *object, GPtrArray *interposers)
+static void link_object(LidHostObject *object)
 {
     LidElfImport import;
     size_t cursor = 0;
@@ -123,7 +86,7 @@ static void link_object(LidHostObject *object, GPtrArray *interposers)
     while (lid_elf_next_import(object->elf, &cursor, &import)) {
         Undo undo = { slot_of(object, &import), *slot_of(object, &import) };
         uintptr_t address = lid_libc_variable(import.name) ?:
-            guest_definition(object->module, interposers, import.name);
+            guest_definition(object->module, import.name);
 
         if (address) {
             g_array_append_val(object->undo, undo);
@@ -136,16 +99,13 @@ static void link_object(LidHostObject *object, GPtrArray *interposers)
 
 void lid_module_link(LidModule *module)
 {
-    g_autoptr(GPtrArray) interposers = NULL;
-
     if (module->linked) {
         return;
     }
     module->linked = true;
-    interposers = possible_interposers(module);
     for (LidHostObject *each = lid_host_objects; each; each = each->next) {
         if (each->module == module && !each->linked) {
-            link_object(each, interposers);
+            link_object(each);
         }
     }
 }

@@ -25,6 +25,8 @@ lid_runtime_sources = files(
   'host/' + host_machine.cpu_family() + '.S',
   'host-function.c',
   'host-object.c',
+  'interpose.c',
+  'libc/heap.c',
   'libc/imports.c',
   'libc/loader.c',
   'libc/process.c',

@@ -5,6 +5,7 @@
  */
 #include <string.h>
 #include "lid/host-object.h"
+#include "lid/interpose.h"
 #include "lid/module.h"
 #include "lid/pointer.h"
 
@@ -152,6 +153,7 @@ static char *decide(LidModule *module, const char *path)
     const LidDescription *description = module->description;
     LidModule *sibling = find_relative(description, true);
     g_autoptr(LidVerdict) verdict = NULL;
+    const char *interposed;
 
     if (policy.unavailable) {
         return g_strdup(policy.unavailable);
@@ -175,6 +177,12 @@ static char *decide(LidModule *module, const char *path)
     }
     if (verdict->reason) {
         return g_strdup(verdict->reason);
+    }
+    interposed = !sibling && lid_host_is_library(verdict->handle) ?
+                 lid_missed_interposer(module->elf) : NULL;
+    if (interposed) {
+        return g_strdup_printf("the guest has its own %s, which the host's "
+                               "copy would not call", interposed);
     }
     if (policy.inexact && verdict->matches->len && is_all_exact(verdict)) {
         return g_strdup(policy.inexact);

@@ -11,7 +11,6 @@
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <unistd.h>
 #include "lid/stack.h"
 
 #define MIN_STACK_SIZE (8 << 20)
@@ -35,7 +34,7 @@ static void rewind_stack(LidCall *call)
 
 static LidCall *map_stack(void)
 {
-    size_t guard = getpagesize();
+    size_t guard = lid_emulator.page_size;
     struct rlimit limit;
     LidCall *call;
     char *base;

@@ -75,6 +75,7 @@ void passthrough_init(char **guest_environment)
     policy.strict = settings.lid_strict;
     lid_emulator = (LidEmulator) {
         .guest_abi = &lid_abi_x86_64,
+        .page_size = qemu_real_host_page_size(),
         .counting = settings.report,
         .initial_environment = g_strdupv(guest_environment),
         .lock = mmap_lock,

@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include "lid/call.h"
 #include "lid/closure.h"
+#include "lid/interpose.h"
 #include "lid/libc/imports.h"
 #include "lid/marshal.h"
 #include "lid/module.h"
@@ -38,53 +39,66 @@ static bool runs_in_guest(Replacement *replacement, LidRegs *regs)
 static void forward(const LidClosure *closure, LidRegs *regs)
 {
     Replacement *replacement = closure->data;
+    const LidImport *import = replacement->import;
     int saved_errno = errno;
     bool in_guest = runs_in_guest(replacement, regs);
 
     if (in_guest && !replacement->guest) {
-        replacement->guest = lid_guest_symbol(replacement->import->name);
+        replacement->guest = lid_guest_symbol(import->name);
     }
     errno = saved_errno;
+    regs->slots = import->is_variadic ? LID_STACK_WINDOW : 0;
     if (in_guest && replacement->guest) {
-        lid_marshal_untyped(LID_GUEST, replacement->guest, regs);
-    } else if (in_guest && replacement->import->kind != LID_IMPORT_GUEST) {
+        if (import->is_variadic) {
+            lid_marshal_untyped(LID_GUEST, replacement->guest, regs);
+        } else {
+            lid_call_guest(replacement->guest, regs, regs);
+        }
+    } else if (in_guest && import->kind != LID_IMPORT_GUEST) {
         lid_fatal("a native library needs %s, which the guest lacks",
-                  replacement->import->name);
+                  import->name);
     } else {
-        regs->slots = replacement->import->kind == LID_IMPORT_PATH ? 0 :
-                      LID_STACK_WINDOW;
         lid_host_invoke(replacement->host, regs, regs);
     }
 }
 
-static void add_imports(GHashTable *table, const LidImport *imports)
+static GHashTable *usual, *for_own_threads, *for_guest_heap;
+
+static GHashTable *add_imports(GHashTable *table, const LidImport *imports)
 {
+    table = table ?: g_hash_table_new(g_str_hash, g_str_equal);
     for (; imports->name; imports++) {
         Replacement replacement = { imports, imports->wrapper };
 
         g_hash_table_insert(table, (char *)imports->name,
                             g_memdup2(&replacement, sizeof(replacement)));
     }
+    return table;
+}
+
+static Replacement *find_replacement(const char *name, bool own_threads)
+{
+    Replacement *found;
+
+    if (!usual) {
+        usual = add_imports(NULL, lid_heap_imports);
+        add_imports(usual, lid_loader_imports);
+        add_imports(usual, lid_process_imports);
+        add_imports(usual, lid_stdio_imports);
+        add_imports(usual, lid_thread_imports);
+        for_own_threads = add_imports(NULL, lid_own_thread_imports);
+        for_guest_heap = add_imports(NULL, lid_guest_heap_imports);
+    }
+    found = g_hash_table_lookup(own_threads ? for_own_threads : for_guest_heap,
+                                name);
+    return found && (own_threads || lid_libc_is_interposed("malloc")) ? found :
+           g_hash_table_lookup(usual, name);
 }
 
 void *lid_libc_function(const char *name, bool own_threads)
 {
-    static GHashTable *usual, *for_own_threads;
-    Replacement *found = NULL;
+    Replacement *found = find_replacement(name, own_threads);
 
-    if (!usual) {
-        usual = g_hash_table_new(g_str_hash, g_str_equal);
-        add_imports(usual, lid_stdio_imports);
-        add_imports(usual, lid_thread_imports);
-        add_imports(usual, lid_process_imports);
-        add_imports(usual, lid_loader_imports);
-        for_own_threads = g_hash_table_new(g_str_hash, g_str_equal);
-        add_imports(for_own_threads, lid_own_thread_imports);
-    }
-    if (own_threads) {
-        found = g_hash_table_lookup(for_own_threads, name);
-    }
-    found = found ?: g_hash_table_lookup(usual, name);
     if (found && !found->code) {
         found->host = dlsym(RTLD_DEFAULT, name);
         found->code = !found->host ? NULL : lid_closure_new(&(LidClosure) {
@@ -92,6 +106,14 @@ void *lid_libc_function(const char *name, bool own_threads)
         });
     }
     return found ? found->code : NULL;
+}
+
+bool lid_libc_reaches_guest(const char *name)
+{
+    Replacement *found = find_replacement(name, false);
+
+    return found && found->import->kind != LID_IMPORT_PATH &&
+           found->import->kind != LID_IMPORT_EMULATE;
 }
 
 uintptr_t lid_libc_variable(const char *name)

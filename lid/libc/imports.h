@@ -10,7 +10,8 @@
 #include "lid/emulator.h"
 
 typedef enum LidImportKind {
-    LID_IMPORT_WRAP,            /* @wrapper runs instead */
+    LID_IMPORT_WRAP,            /* @wrapper runs, and calls the guest's */
+    LID_IMPORT_EMULATE,         /* @wrapper does what the guest's would */
     LID_IMPORT_GUEST,           /* the guest's function runs */
     LID_IMPORT_OWNER,           /* that of whichever side made argument @arg */
     LID_IMPORT_STREAM,          /* the same, for a FILE */
@@ -26,27 +27,39 @@ typedef struct LidImport {
     LidImportKind kind;
     unsigned arg;
     void *wrapper;
+    bool is_variadic;           /* so it may take more than six arguments */
 } LidImport;
 
 #define LID_WRAP(name, wrapper) { name, LID_IMPORT_WRAP, 0, (void *)wrapper }
+#define LID_EMULATE(name, wrapper) \
+    { name, LID_IMPORT_EMULATE, 0, (void *)wrapper }
 #define LID_FORWARD(name)       { name, LID_IMPORT_GUEST }
 #define LID_OWNER(name, arg)    { name, LID_IMPORT_OWNER, arg }
 #define LID_STREAM(name, arg)   { name, LID_IMPORT_STREAM, arg }
 #define LID_PATH(name, arg)     { name, LID_IMPORT_PATH, arg }
+#define LID_VARIADIC(name, kind) { name, kind, .is_variadic = true }
 
 /* Each ends with an entry that has no name. */
-extern const LidImport lid_stdio_imports[], lid_thread_imports[],
-                       lid_own_thread_imports[], lid_process_imports[],
-                       lid_loader_imports[];
+extern const LidImport lid_heap_imports[], lid_loader_imports[],
+                       lid_process_imports[], lid_stdio_imports[],
+                       lid_thread_imports[];
+/* For an [own_threads] library, and for a guest with its own malloc. */
+extern const LidImport lid_own_thread_imports[], lid_guest_heap_imports[];
 
 /* These return 0 for a symbol that stays as it is. They need the lock. */
 void *lid_libc_function(const char *name, bool own_threads);
 uintptr_t lid_libc_variable(const char *name);
 
+/* Whether a library's calls of @name would reach the guest's own. */
+bool lid_libc_reaches_guest(const char *name);
+
 /* Returns the stream to use on this side, and whether it is the guest's. */
 bool lid_stream_for_call(uint64_t *stream);
 
 char **lid_guest_environment(void);
+
+/* glibc has no header for this. */
+void __cxa_finalize(void *dso);
 
 /* Blocks all but the signals for faults, which must stay open. */
 void lid_block_guest_signals(sigset_t *old);
