@@ -58,6 +58,11 @@ subdir('tools')
 executable('qemu-lid', tools_sources, dependencies: tools_dependencies,
            c_args: '-DLID_VERSION="@0@"'.format(meson.project_version()), install: true)
 
+sanitizers = ['-fsanitize=address,undefined', '-fno-sanitize-recover=all']
+executable('unit-runtime', 'tests/unit/runtime.c', lid_reader_sources, lid_verdict_sources,
+           lid_runtime_sources, lidc_frontend_sources, dependencies: glib,
+           c_args: sanitizers + ['-O1'], link_args: sanitizers, build_by_default: false)
+
 qemu_tree = get_option('qemu_tree')
 if qemu_tree == ''
   qemu_tree = meson.project_build_root() / 'qemu-src'
