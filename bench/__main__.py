@@ -98,6 +98,8 @@ def translators_for(options: argparse.Namespace) -> Translators:
     guest = System("x86_64", options.sysroot.resolve(), small=options.quick or nested)
     if nested:
         build("stock-aarch64", *([] if options.ours else ["aarch64"]))
+        if options.kind == "instructions":
+            build("outer-plugins")
         outer = outer_emulator(options.kind == "instructions")
         host = System("aarch64", BUILD / "sysroot-aarch64")
         stock, ours = BUILD / "stock-aarch64", BUILD / "aarch64"

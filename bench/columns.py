@@ -89,7 +89,8 @@ def default_guest_root() -> Path:
 
 def outer_emulator(count_instructions: bool) -> list[str]:
     """The command that runs an AArch64 program on another machine."""
-    command = [str(BUILD / "outer/qemu-aarch64"), "-L", str(BUILD / "aarch64-root")]
+    outer = "outer-plugins" if count_instructions else "outer"
+    command = [str(BUILD / outer / "qemu-aarch64"), "-L", str(BUILD / "aarch64-root")]
     if count_instructions:
         source = BUILD / "qemu-src"
         plugin = System(MACHINE).compile(

@@ -39,6 +39,9 @@ typedef struct LidVaList {
     uint64_t words[4 + LID_MAX_GPRS + 2 * LID_FPRS];
 } __attribute__((aligned(16))) LidVaList;
 
+/* How far above the stack pointer is_va_list() looks. */
+#define LID_NEAR_STACK 65536
+
 typedef struct LidAbi {
     uint16_t machine;
     unsigned gprs;
@@ -46,6 +49,8 @@ typedef struct LidAbi {
     void (*lay_out)(const LidFile *file, const LidStub *stub,
                     LidLayout *layout);
     void (*read_va_list)(const void *list, LidVarargs *args);
+    /* For a guest: is this surely one, of a caller whose stack is at @sp? */
+    bool (*is_va_list)(const void *list, const void *sp);
     /* @args may hold no more integer registers than this ABI has. */
     void (*write_va_list)(LidVaList *list, const LidVarargs *args);
 } LidAbi;

@@ -456,6 +456,28 @@ bool lid_elf_find(const LidElf *elf, const char *name, LidElfSymbol *symbol)
     return false;
 }
 
+bool lid_elf_needs(const LidElf *elf, const char *name)
+{
+    size_t size = strlen(name) + 1, end = SIZE_MAX;
+    Elf64_Sym entry;
+    GnuHash hash;
+
+    /* Undefined symbols come before the hashed ones. */
+    if (read_gnu_hash(elf, &hash)) {
+        end = hash.first_symbol;
+    }
+    for (size_t i = 0; i < end && symbol_exists(elf, i) &&
+         READ_ENTRY(elf->symbols, i, &entry); i++) {
+        Span text = span_from(elf->strings, entry.st_name, size);
+
+        if (entry.st_shndx == SHN_UNDEF && text.size == size &&
+            !memcmp(text.data, name, size)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool stores_address(uint16_t machine, uint32_t type)
 {
     switch (machine) {

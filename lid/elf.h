@@ -88,6 +88,9 @@ bool lid_elf_next_named(const LidElf *elf, const char *name, size_t *cursor,
 /* Finds the default version of an export. */
 bool lid_elf_find(const LidElf *elf, const char *name, LidElfSymbol *symbol);
 
+/* Whether the file leaves @name undefined, for another to define. */
+bool lid_elf_needs(const LidElf *elf, const char *name);
+
 /* Tells the linker's own symbols and private versions from the interface. */
 bool lid_elf_is_public(const LidElfSymbol *symbol);
 

@@ -273,11 +273,15 @@ void lid_marshal_untyped(LidSide side, uintptr_t target, LidRegs *regs)
 {
     uint64_t stack[LID_MAX_GPRS + LID_STACK_WINDOW] LID_UNINITIALIZED;
     LidVarargs all LID_UNINITIALIZED;
+    LidVaRoom va_room LID_UNINITIALIZED;
     LidRegs args LID_UNINITIALIZED;
     LidCursor cursor = { 0 };
 
     args.stack = stack;
     lid_varargs_after(abi_of(!side), regs, cursor, &all);
+    if (side == LID_HOST) {
+        lid_va_list_recognise(&all, &va_room);
+    }
     lid_varargs_push(abi_of(side), &args, &cursor, &all, NULL);
     args.slots = cursor.slots;
     invoke(side, target, &args, regs);

@@ -9,6 +9,7 @@
  */
 #include <string.h>
 #include "lid/emulator.h"
+#include "lid/host.h"
 #include "lid/varargs.h"
 
 /* No host has smaller pages. */
@@ -132,4 +133,21 @@ uintptr_t lid_va_list_convert(const LidAbi *from, uintptr_t list,
 
     from->read_va_list((void *)list, &rest);
     return lid_va_list_new(to, &rest, room);
+}
+
+void lid_va_list_recognise(LidVarargs *args, LidVaRoom *room)
+{
+    const LidAbi *guest = lid_emulator.guest_abi;
+
+    for (unsigned i = 0; guest != &lid_host_abi && i < args->gprs; i++) {
+        uintptr_t list = args->gpr[i];
+
+        if (list - (uintptr_t)args->stack < LID_NEAR_STACK && !(list % 8) &&
+            lid_emulator.is_readable(list, 32) &&
+            guest->is_va_list((void *)list, args->stack)) {
+            args->gpr[i] = lid_va_list_convert(guest, list, &lid_host_abi,
+                                               room);
+            return;
+        }
+    }
 }

@@ -28,6 +28,12 @@ size_t lid_varargs_max_slots(const char *format);
 void lid_push_integer(const LidAbi *abi, LidRegs *args, LidCursor *cursor,
                       uint64_t value);
 
+/*
+ * A library's static functions have no name that a LID could type, yet some
+ * take a va_list. Converts the first among the guest's untyped arguments.
+ */
+void lid_va_list_recognise(LidVarargs *args, LidVaRoom *room);
+
 /* These return a va_list as an argument: in both ABIs, a pointer to it. */
 uintptr_t lid_va_list_new(const LidAbi *abi, const LidVarargs *rest,
                           LidVaRoom *room);

@@ -179,7 +179,8 @@ static bool handle_fault(int sig, siginfo_t *info, host_sigcontext *uc)
         lid_host_redirect(uc, lid_untyped_callback_entry, pc);
         return true;
     }
-    if (is_write && sig == SIGSEGV && info->si_code == SEGV_ACCERR &&
+    /* Such a page is readable, and is_write is sometimes only a guess. */
+    if (!is_fetch && sig == SIGSEGV && info->si_code == SEGV_ACCERR &&
         page_unprotect(address, 0)) {
         return true;
     }

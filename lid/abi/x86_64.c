@@ -49,6 +49,18 @@ static void read_va_list(const void *opaque, LidVarargs *args)
     args->stack = list->overflow_arg_area;
 }
 
+static bool is_va_list(const void *opaque, const void *sp)
+{
+    const VaList *list = opaque;
+
+    return list->gp_offset <= GPR_BYTES && !(list->gp_offset % 8) &&
+           list->fp_offset - GPR_BYTES <= LID_FPRS * 16 &&
+           !(list->fp_offset % 16) &&
+           (uintptr_t)list->reg_save_area - (uintptr_t)sp < LID_NEAR_STACK &&
+           (uintptr_t)list->overflow_arg_area - (uintptr_t)list->reg_save_area <
+           LID_NEAR_STACK;
+}
+
 static void write_va_list(LidVaList *room, const LidVarargs *args)
 {
     VaList list = {
@@ -71,5 +83,6 @@ const LidAbi lid_abi_x86_64 = {
     .result_pointer = 0,
     .lay_out = lay_out,
     .read_va_list = read_va_list,
+    .is_va_list = is_va_list,
     .write_va_list = write_va_list,
 };

@@ -62,7 +62,7 @@ static void forward(const LidClosure *closure, LidRegs *regs)
     }
 }
 
-static GHashTable *usual, *for_own_threads, *for_guest_heap;
+static GHashTable *usual, *for_own_threads, *for_guest_heap, *for_cancel;
 
 static GHashTable *add_imports(GHashTable *table, const LidImport *imports)
 {
@@ -74,6 +74,19 @@ static GHashTable *add_imports(GHashTable *table, const LidImport *imports)
                             g_memdup2(&replacement, sizeof(replacement)));
     }
     return table;
+}
+
+static bool guest_may_cancel(void)
+{
+    GPtrArray *modules = lid_modules();
+
+    for (guint i = 0; i < modules->len; i++) {
+        if (lid_elf_needs(((LidModule *)modules->pdata[i])->elf,
+                          "pthread_cancel")) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static Replacement *find_replacement(const char *name, bool own_threads)
@@ -88,11 +101,21 @@ static Replacement *find_replacement(const char *name, bool own_threads)
         add_imports(usual, lid_thread_imports);
         for_own_threads = add_imports(NULL, lid_own_thread_imports);
         for_guest_heap = add_imports(NULL, lid_guest_heap_imports);
+        for_cancel = add_imports(NULL, lid_cancellable_imports);
     }
-    found = g_hash_table_lookup(own_threads ? for_own_threads : for_guest_heap,
-                                name);
-    return found && (own_threads || lid_libc_is_interposed("malloc")) ? found :
-           g_hash_table_lookup(usual, name);
+    if (own_threads) {
+        return g_hash_table_lookup(for_own_threads, name) ?:
+               g_hash_table_lookup(usual, name);
+    }
+    found = g_hash_table_lookup(for_guest_heap, name);
+    if (found) {
+        return lid_libc_is_interposed("malloc") ? found : NULL;
+    }
+    found = g_hash_table_lookup(for_cancel, name);
+    if (found) {
+        return guest_may_cancel() ? found : NULL;
+    }
+    return g_hash_table_lookup(usual, name);
 }
 
 void *lid_libc_function(const char *name, bool own_threads)

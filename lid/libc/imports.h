@@ -43,8 +43,9 @@ typedef struct LidImport {
 extern const LidImport lid_heap_imports[], lid_loader_imports[],
                        lid_process_imports[], lid_stdio_imports[],
                        lid_thread_imports[];
-/* For an [own_threads] library, and for a guest with its own malloc. */
-extern const LidImport lid_own_thread_imports[], lid_guest_heap_imports[];
+/* These serve only the libraries and guests that need them. */
+extern const LidImport lid_own_thread_imports[], lid_guest_heap_imports[],
+                       lid_cancellable_imports[];
 
 /* These return 0 for a symbol that stays as it is. They need the lock. */
 void *lid_libc_function(const char *name, bool own_threads);

@@ -148,6 +148,21 @@ static int wrap_sigprocmask(int how, const sigset_t *set, sigset_t *old)
     return error ? -1 : 0;
 }
 
+/* pthread_cancel only interrupts the guest's own cancellation points. */
+const LidImport lid_cancellable_imports[] = {
+    LID_FORWARD("read"), LID_FORWARD("__read_chk"), LID_FORWARD("readv"),
+    LID_FORWARD("recv"), LID_FORWARD("__recv_chk"), LID_FORWARD("recvfrom"),
+    LID_FORWARD("__recvfrom_chk"), LID_FORWARD("recvmsg"),
+    LID_FORWARD("write"), LID_FORWARD("writev"), LID_FORWARD("send"),
+    LID_FORWARD("sendto"), LID_FORWARD("sendmsg"),
+    LID_FORWARD("accept"), LID_FORWARD("accept4"), LID_FORWARD("connect"),
+    LID_FORWARD("poll"), LID_FORWARD("__poll_chk"), LID_FORWARD("ppoll"),
+    LID_FORWARD("select"), LID_FORWARD("pselect"), LID_FORWARD("waitpid"),
+    LID_FORWARD("sleep"), LID_FORWARD("usleep"), LID_FORWARD("nanosleep"),
+    LID_FORWARD("clock_nanosleep"), LID_FORWARD("pthread_testcancel"),
+    { NULL }
+};
+
 const LidImport lid_own_thread_imports[] = {
     LID_WRAP("pthread_create", create_host_thread),
     { NULL }
@@ -159,6 +174,7 @@ const LidImport lid_thread_imports[] = {
     LID_EMULATE("pthread_key_create", wrap_pthread_key_create),
     LID_EMULATE("pthread_key_delete", wrap_pthread_key_delete),
     LID_EMULATE("pthread_setspecific", wrap_pthread_setspecific),
+    LID_FORWARD("pthread_setcancelstate"), LID_FORWARD("pthread_setcanceltype"),
     LID_FORWARD("pthread_exit"), LID_OWNER("pthread_join", 0),
     LID_OWNER("pthread_tryjoin_np", 0), LID_OWNER("pthread_timedjoin_np", 0),
     LID_OWNER("pthread_detach", 0), LID_OWNER("pthread_kill", 0),
