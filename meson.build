@@ -67,9 +67,13 @@ qemu_tree = get_option('qemu_tree')
 if qemu_tree == ''
   qemu_tree = meson.project_build_root() / 'qemu-src'
 endif
-build_qemu = [files('scripts/build-qemu'), '--tree', qemu_tree, '--output', '@OUTPUT@']
+build_qemu = [files('scripts/build-qemu'), '--tree', qemu_tree, '--output', '@OUTPUT0@']
+emulator_names = ['qemu-x86_64']
 if get_option('stock')
   build_qemu += '--stock'
+elif get_option('static')
+  build_qemu += '--static'
+  emulator_names += 'qemu-x86_64-static'
 endif
 if meson.is_cross_build()
   build_qemu += ['--triplet', host_machine.cpu_family() + '-linux-gnu',
@@ -79,8 +83,10 @@ build_qemu += ['--', get_option('werror') ? '--enable-werror' : '--disable-werro
 
 # QEMU's own Ninja knows what is out of date.
 emulator = custom_target('qemu',
-                         output: 'qemu-x86_64',
+                         output: emulator_names,
                          command: build_qemu + get_option('qemu_configure'),
                          build_always_stale: true,
                          build_by_default: true,
                          console: true)
+
+subdir('packaging')

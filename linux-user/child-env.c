@@ -7,18 +7,11 @@
 #include "elf.h"
 #include "qemu.h"
 #include "linux-user/child-env.h"
+#include "linux-user/child-mask.h"
 #include "linux-user/settings.h"
-
-#define MASK "_GUEST_"
 
 static GPtrArray *loader_variables;     /* the host's, at start */
 static GPtrArray *qemu_variables;       /* the guest's, at start */
-
-static bool is_for_loader(const char *entry)
-{
-    return g_str_has_prefix(entry, "LD_") ||
-           g_str_has_prefix(entry, "GLIBC_TUNABLES=");
-}
 
 static bool is_for_qemu(const char *entry)
 {
@@ -27,8 +20,7 @@ static bool is_for_qemu(const char *entry)
 
 static bool needs_mask(const char *entry)
 {
-    return is_for_loader(entry) || is_for_qemu(entry) ||
-           g_str_has_prefix(entry, MASK);
+    return child_mask_hides_from_loader(entry) || is_for_qemu(entry);
 }
 
 /* As glibc does with its own, so that they reach no privileged child. */
@@ -44,7 +36,7 @@ static void drop_qemu_variables(void)
     *kept = NULL;
 }
 
-char **child_env_init(bool inherited)
+char **child_env_init(bool masked)
 {
     GPtrArray *guest = g_ptr_array_new();
 
@@ -57,12 +49,12 @@ char **child_env_init(bool inherited)
     for (char **entry = environ; *entry; entry++) {
         char *variable = *entry;
 
-        if (is_for_loader(variable)) {
+        if (child_mask_is_for_loader(variable)) {
             g_ptr_array_add(loader_variables, variable);
         }
-        if (inherited && g_str_has_prefix(variable, MASK)) {
-            variable += strlen(MASK);
-        } else if (inherited && needs_mask(variable)) {
+        if (masked && g_str_has_prefix(variable, CHILD_MASK)) {
+            variable += strlen(CHILD_MASK);
+        } else if (settings.inherited && needs_mask(variable)) {
             continue;
         }
         if (is_for_qemu(variable)) {
@@ -91,7 +83,7 @@ char **child_env_pack(char *const *envp)
     GPtrArray *host = g_ptr_array_new();
 
     for (char *const *entry = envp; *entry; entry++) {
-        g_ptr_array_add(host, g_strconcat(needs_mask(*entry) ? MASK : "",
+        g_ptr_array_add(host, g_strconcat(needs_mask(*entry) ? CHILD_MASK : "",
                                           *entry, NULL));
         if (guest_set_option(*entry)) {
             g_ptr_array_add(host, g_strdup(*entry));

@@ -10,7 +10,7 @@
 #define LINUX_USER_CHILD_ENV_H
 
 /* Call first. Returns the guest's environment, before -E and -U. */
-char **child_env_init(bool inherited);
+char **child_env_init(bool masked);
 
 /* Returns the host environment of a child whose guest is to see @envp. */
 char **child_env_pack(char *const *envp);

@@ -5,18 +5,35 @@
  */
 #include <errno.h>
 #include <glib.h>
+#include <link.h>
+#include <linux/binfmts.h>
 #include <sys/auxv.h>
 #include <sys/stat.h>
 #include "linux-user/location.h"
 
+bool location_is_static(void)
+{
+    const ElfW(Phdr) *segments = (const void *)getauxval(AT_PHDR);
+
+    for (unsigned long i = 0; i < getauxval(AT_PHNUM); i++) {
+        if (segments[i].p_type == PT_INTERP) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool location_from_binfmt(void)
+{
+    errno = 0;
+    getauxval(AT_EXECFD);
+    return !errno || (getauxval(AT_FLAGS) & AT_FLAGS_PRESERVE_ARGV0);
+}
+
 /* Then /proc/self/exe is the loader, as in the host bundle. */
 static bool started_by_running_loader(void)
 {
-#ifdef CONFIG_LID_STATIC
-    return false;
-#else
-    return !getauxval(AT_BASE);
-#endif
+    return !getauxval(AT_BASE) && !location_is_static();
 }
 
 static char *find_self(void)

@@ -11,6 +11,16 @@
 /* The installed name, which leaves "qemu-x86_64" to the distribution's QEMU. */
 #define LOCATION_EMULATOR "qemu-lid-x86_64"
 
+/* The parts of a host bundle. Its libraries are beside the loader. */
+#define BUNDLE_LOADER "lib/ld.so"
+#define BUNDLE_PROGRAMS "libexec"
+
+/* Whether this is the static build, which cannot load libraries. */
+bool location_is_static(void);
+
+/* If so, argv[1] is a file name of the user's choice, and never a flag. */
+bool location_from_binfmt(void);
+
 /* The absolute path of the running host program. */
 const char *location_self(void);
 

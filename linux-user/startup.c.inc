@@ -42,6 +42,8 @@ static void handle_arg_execfn(const char *arg)
       "a word of the command that runs this emulator for children" },       \
     { "inherit", "", false, handle_arg_elsewhere, "",                       \
       "internal: the options come from a parent emulator" },                \
+    { "handed-over", "", false, handle_arg_elsewhere, "",                   \
+      "internal: the static build started this one" },                      \
     { "execfd", "", true, handle_arg_execfd, "fd",                          \
       "internal: the program is already open" },                            \
     { "execfn", "", true, handle_arg_execfn, "path",                        \
@@ -58,26 +60,13 @@ static G_NORETURN void exit_with(GError *error)
     exit(EXIT_FAILURE);
 }
 
-static bool has_binfmt_execfd(void)
-{
-    errno = 0;
-    qemu_getauxval(AT_EXECFD);
-    return !errno;
-}
-
-/* Then argv[1] is a file name of the user's choice, and never a flag. */
-static bool started_by_binfmt(void)
-{
-    return has_binfmt_execfd() ||
-           (qemu_getauxval(AT_FLAGS) & AT_FLAGS_PRESERVE_ARGV0);
-}
-
 /* Returns the guest's environment. */
 static char **begin_options(int argc, char **argv)
 {
-    settings.inherited = argc > 1 && !strcmp(argv[1], "-inherit") &&
-                         !started_by_binfmt();
-    return child_env_init(settings.inherited);
+    const char *first = argc > 1 && !location_from_binfmt() ? argv[1] : "";
+
+    settings.inherited = !strcmp(first, "-inherit");
+    return child_env_init(settings.inherited || !strcmp(first, "-handed-over"));
 }
 
 static void inherit_stock_option(const char *flag, const char *variable,

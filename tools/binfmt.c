@@ -19,7 +19,7 @@
 static const char usage[] =
     "Usage: qemu-lid binfmt install | remove | status [OPTION...]\n"
     "\n"
-    "  --interpreter FILE  install: register FILE, such as the static build\n"
+    "  --interpreter FILE  install: register FILE as the emulator\n"
     "  --json              status: print JSON\n"
     "  --mount DIR         where binfmt_misc is mounted\n"
     "\n"
@@ -144,7 +144,8 @@ static int remove_entry(const Binfmt *binfmt)
 static int install_entry(const Binfmt *binfmt)
 {
     g_autofree char *path =
-        location_absolute(binfmt->interpreter ?: tool_emulator(), NULL);
+        location_absolute(binfmt->interpreter ?: tool_static_emulator() ?:
+                          tool_emulator(), NULL);
     g_autofree char *rule = g_strconcat(":" ENTRY ":M::" BINFMT_MAGIC ":"
                                         BINFMT_MASK ":", path, ":POCF", NULL);
     int status = check_interpreter(binfmt, path);

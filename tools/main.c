@@ -15,21 +15,49 @@ static const struct {
     int (*run)(int argc, char **argv);
     const char *summary;
 } commands[] = {
-    { "binfmt", binfmt_command, "have the kernel start the emulator by itself" },
+    { "explain", explain_command, "say which libraries would run natively" },
+    { "profile", profile_command, "run a program and show where time went" },
+    { "binfmt", binfmt_command, "have the kernel start the emulator itself" },
+    { "bundle", bundle_command, "gather the emulator for use in containers" },
 };
+
+/* Finds a program in an installation, or else in a build tree. */
+static char *find_program(const char *installed, const char *built)
+{
+    char *path = location_in_prefix(installed);
+
+    if (access(path, X_OK) < 0) {
+        g_free(path);
+        path = location_beside_self(built);
+    }
+    return path;
+}
 
 const char *tool_emulator(void)
 {
     static char *path;
 
-    if (!path) {
-        path = location_in_prefix("bin/" LOCATION_EMULATOR);
-        if (access(path, X_OK) < 0) {
-            g_free(path);
-            path = location_beside_self("qemu-x86_64");     /* a build tree */
-        }
-    }
+    path = path ?: find_program("bin/" LOCATION_EMULATOR, "qemu-x86_64");
     return path;
+}
+
+const char *tool_static_emulator(void)
+{
+    static char *path;
+
+    path = path ?: find_program("bin/" LOCATION_EMULATOR "-static",
+                                "qemu-x86_64-static");
+    return access(path, X_OK) ? NULL : path;
+}
+
+LidCatalog *tool_catalog(void)
+{
+    g_autoptr(GString) messages = g_string_new(NULL);
+    LidCatalog *catalog = lid_catalog_new(settings.lids, settings.lid_path,
+                                          messages);
+
+    fputs(messages->str, stderr);
+    return catalog;
 }
 
 int tool_fail(int status, const char *format, ...)

@@ -8,16 +8,24 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include "lid/catalog.h"
 
 #define TOOL_EXIT_USAGE 2
 
 /* Each gets its own name as argv[0], and the settings ready for use. */
 int binfmt_command(int argc, char **argv);
+int bundle_command(int argc, char **argv);
 int explain_command(int argc, char **argv);
 int profile_command(int argc, char **argv);
 
 /* The path of the emulator that belongs to this tool. */
 const char *tool_emulator(void);
+
+/* That of its static build, or NULL. */
+const char *tool_static_emulator(void);
+
+/* The selected LIDs. Says why, if it returns NULL. */
+LidCatalog *tool_catalog(void);
 
 /* Prints an error message, and returns @status. */
 int tool_fail(int status, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,0 +1,178 @@
+/*
+ * qemu-lid bundle: gathers what the emulator needs in a foreign root
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include <dlfcn.h>
+#include <errno.h>
+#include <link.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include "lid/catalog.h"
+#include "lid/elf.h"
+#include "linux-user/location.h"
+#include "linux-user/settings.h"
+#include "tools/tool.h"
+
+static const char usage[] =
+    "Usage: qemu-lid bundle DIR\n"
+    "\n"
+    "Makes DIR, with the emulator, the selected LIDs, and this machine's\n"
+    "loader and libraries. It works from any place in any root file system.\n";
+
+static const char tool_script[] =
+    "#!/bin/sh\n"
+    "bundle=${0%/*}/..\n"
+    "exec \"$bundle/" BUNDLE_LOADER "\" --library-path \"$bundle/lib\" \\\n"
+    "    \"$bundle/" BUNDLE_PROGRAMS "/qemu-lid\" \"$@\"\n";
+
+typedef struct Bundle {
+    const char *root;
+    GError *error;              /* the first; nothing is written after it */
+} Bundle;
+
+static void write_file(Bundle *bundle, const char *directory, const char *name,
+                       const char *data, size_t size, int mode)
+{
+    g_autofree char *path = g_build_filename(bundle->root, directory, name,
+                                             NULL);
+    g_autofree char *parent = g_path_get_dirname(path);
+
+    if (!bundle->error && access(path, F_OK) < 0) {
+        g_mkdir_with_parents(parent, 0755);
+        g_file_set_contents_full(path, data, size, G_FILE_SET_CONTENTS_NONE,
+                                 mode, &bundle->error);
+    }
+}
+
+static void copy_program(Bundle *bundle, const char *directory,
+                         const char *name, const char *source)
+{
+    g_autoptr(GMappedFile) file =
+        bundle->error ? NULL : g_mapped_file_new(source, false, &bundle->error);
+
+    if (file) {
+        write_file(bundle, directory, name, g_mapped_file_get_contents(file),
+                   g_mapped_file_get_length(file), 0755);
+    }
+}
+
+/* Copies @soname and what it needs, from wherever the loader finds them. */
+static bool copy_library(Bundle *bundle, const char *soname)
+{
+    g_autofree char *copy = g_build_filename(bundle->root, "lib", soname, NULL);
+    g_autoptr(LidElf) elf = NULL;
+    struct link_map *map;
+    void *handle;
+
+    if (bundle->error || !access(copy, F_OK)) {
+        return true;
+    }
+    handle = strchr(soname, '/') ? NULL : dlopen(soname, RTLD_LAZY);
+    if (!handle || dlinfo(handle, RTLD_DI_LINKMAP, &map)) {
+        return false;
+    }
+    copy_program(bundle, "lib", soname, map->l_name);
+    elf = lid_elf_open(map->l_name);
+    for (guint i = 0; elf && i < lid_elf_info(elf)->needed->len; i++) {
+        copy_library(bundle, lid_elf_info(elf)->needed->pdata[i]);
+    }
+    return true;
+}
+
+static void copy_dynamic_program(Bundle *bundle, const char *name,
+                                 const char *source)
+{
+    g_autoptr(LidElf) elf = lid_elf_open(source);
+    const LidElfInfo *info = elf ? lid_elf_info(elf) : NULL;
+
+    copy_program(bundle, BUNDLE_PROGRAMS, name, source);
+    if (info && info->interpreter) {
+        copy_program(bundle, "", BUNDLE_LOADER, info->interpreter);
+        for (guint i = 0; i < info->needed->len; i++) {
+            copy_library(bundle, info->needed->pdata[i]);
+        }
+    }
+}
+
+static void copy_lid(Bundle *bundle, const LidFile *file)
+{
+    g_autofree char *base = g_path_get_basename(file->path);
+    g_autofree char *name = NULL;
+    size_t size;
+    const char *data = g_bytes_get_data(file->bytes, &size);
+
+    if (strrchr(base, '.')) {
+        *strrchr(base, '.') = '\0';
+    }
+    name = g_strconcat(base, LID_COMPILED_SUFFIX, NULL);
+    write_file(bundle, "share/qemu-lid/libs", name, data, size, 0644);
+
+    for (uint32_t i = 0; i < lid_file_count(file, LID_TABLE_LIBRARIES); i++) {
+        const char *soname = lid_string(file, file->libraries[i].soname);
+
+        if (!copy_library(bundle, soname)) {
+            tool_fail(0, "this machine has no %s, so it will stay emulated",
+                      soname);
+        }
+    }
+}
+
+static void fill(Bundle *bundle, const LidCatalog *catalog)
+{
+    g_autofree char *alias = g_build_filename(bundle->root, "bin/qemu-x86_64",
+                                              NULL);
+
+    copy_program(bundle, "bin", LOCATION_EMULATOR, tool_static_emulator());
+    if (!bundle->error && symlink(LOCATION_EMULATOR, alias) < 0) {
+        copy_program(bundle, "bin", "qemu-x86_64", tool_static_emulator());
+    }
+    copy_dynamic_program(bundle, LOCATION_EMULATOR, tool_emulator());
+    copy_dynamic_program(bundle, "qemu-lid", location_self());
+    write_file(bundle, "bin", "qemu-lid", tool_script, -1, 0755);
+    /* glibc loads this by itself when a thread exits or is cancelled. */
+    copy_library(bundle, "libgcc_s.so.1");
+    for (guint i = 0; i < catalog->files->len; i++) {
+        copy_lid(bundle, catalog->files->pdata[i]);
+    }
+}
+
+static bool is_empty_directory(const char *path)
+{
+    g_autoptr(GDir) directory = g_dir_open(path, 0, NULL);
+
+    return directory && !g_dir_read_name(directory);
+}
+
+int bundle_command(int argc, char **argv)
+{
+    const GOptionEntry no_options[] = { { } };
+    g_autoptr(LidCatalog) catalog = NULL;
+    Bundle bundle = { };
+
+    tool_parse_options(usage, no_options, false, &argc, &argv);
+    if (argc != 2) {
+        return tool_fail(TOOL_EXIT_USAGE, "name the directory to make");
+    }
+    if (!tool_static_emulator()) {
+        return tool_fail(EXIT_FAILURE, "a bundle needs the static emulator, "
+                         "which this installation lacks");
+    }
+    catalog = tool_catalog();
+    if (!catalog) {
+        return EXIT_FAILURE;
+    }
+    bundle.root = argv[1];
+    umask(022);
+    if (g_mkdir_with_parents(bundle.root, 0755) < 0) {
+        return tool_fail(EXIT_FAILURE, "cannot make %s: %s", bundle.root,
+                         g_strerror(errno));
+    }
+    if (!is_empty_directory(bundle.root)) {
+        return tool_fail(EXIT_FAILURE, "%s is not empty", bundle.root);
+    }
+    fill(&bundle, catalog);
+    return bundle.error ? tool_fail(EXIT_FAILURE, "%s", bundle.error->message)
+                        : EXIT_SUCCESS;
+}
