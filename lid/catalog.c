@@ -9,6 +9,8 @@
 
 #define SOURCE_SUFFIX ".lid"
 
+bool (*lid_catalog_trusts)(const char *path);
+
 /* Returns NULL, and says why in @messages, if the file is no good. */
 static LidFile *load(const char *path, char *const *directories,
                      GString *messages)
@@ -18,7 +20,10 @@ static LidFile *load(const char *path, char *const *directories,
     g_autoptr(GString) diagnostics = NULL;
     LidFile *file = NULL;
 
-    if (!g_str_has_suffix(path, SOURCE_SUFFIX)) {
+    if (lid_catalog_trusts && !lid_catalog_trusts(path)) {
+        g_string_append_printf(messages, "%s: error: a set-uid program takes "
+                               "only LIDs that root alone can change\n", path);
+    } else if (!g_str_has_suffix(path, SOURCE_SUFFIX)) {
         file = lid_file_open(path, &error);
     } else {
         diagnostics = g_string_new(NULL);

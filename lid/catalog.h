@@ -18,6 +18,9 @@ typedef struct LidCatalog {
     GPtrArray *files;
 } LidCatalog;
 
+/* If this is set, a file is loaded only if it returns true. */
+extern bool (*lid_catalog_trusts)(const char *path);
+
 /*
  * @names holds paths, names to look up in @directories, "auto" and "none",
  * which drops what came before it. A LID that is named wins over "auto" and

@@ -11,16 +11,26 @@
 #include <sys/stat.h>
 #include "linux-user/location.h"
 
-bool location_is_static(void)
+static bool has_interpreter(void)
 {
     const ElfW(Phdr) *segments = (const void *)getauxval(AT_PHDR);
 
     for (unsigned long i = 0; i < getauxval(AT_PHNUM); i++) {
         if (segments[i].p_type == PT_INTERP) {
-            return false;
+            return true;
         }
     }
-    return true;
+    return false;
+}
+
+bool location_is_static(void)
+{
+    static int is_static = -1;
+
+    if (is_static < 0) {
+        is_static = !has_interpreter();
+    }
+    return is_static;
 }
 
 bool location_from_binfmt(void)

@@ -18,6 +18,9 @@
 /* Whether this is the static build, which cannot load libraries. */
 bool location_is_static(void);
 
+#define LOCATION_STATIC_REASON \
+    "this is the static build, which cannot load the host's libraries"
+
 /* If so, argv[1] is a file name of the user's choice, and never a flag. */
 bool location_from_binfmt(void);
 

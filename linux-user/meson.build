@@ -8,6 +8,7 @@ specific_ss.add(files(
   'host-memory.c',
   'native-signal.c',
   'passthrough.c',
+  'profile.c',
   'report.c',
   'sharing.c',
   'vfork.c',

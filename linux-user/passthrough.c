@@ -13,6 +13,7 @@
 #include "lid/host-object.h"
 #include "linux-user/gate.h"
 #include "linux-user/host-memory.h"
+#include "linux-user/location.h"
 #include "linux-user/log.h"
 #include "linux-user/passthrough.h"
 #include "linux-user/report.h"
@@ -63,6 +64,7 @@ void passthrough_init(char **guest_environment)
 {
     g_autoptr(GString) messages = g_string_new(NULL);
 
+    lid_catalog_trusts = settings_trusts;
     policy.catalog = lid_catalog_new(settings.lids, settings.lid_path,
                                      messages);
     if (!policy.catalog || (settings.lid_strict && messages->len)) {
@@ -93,13 +95,12 @@ void passthrough_init(char **guest_environment)
 
 static const char *why_unavailable(void)
 {
-#ifdef CONFIG_LID_STATIC
-    return "this is the static build, which cannot load the host's libraries";
-#else
+    if (location_is_static()) {
+        return LOCATION_STATIC_REASON;
+    }
     return guest_base || reserved_va ?
            "the guest has its own address space (-B or -R), so the host's "
            "libraries could not follow its pointers" : NULL;
-#endif
 }
 
 static bool has_lids(void)

@@ -8,9 +8,13 @@
 #include "qemu/error-report.h"
 #include "qemu.h"
 #include "user-internals.h"
+#include "exec/exec-all.h"
 #include "lid/json.h"
 #include "lid/usage.h"
+#include "linux-user/guest-object.h"
+#include "linux-user/location.h"
 #include "linux-user/log.h"
+#include "linux-user/profile.h"
 #include "linux-user/report.h"
 #include "linux-user/settings.h"
 
@@ -53,6 +57,7 @@ void report_init(void)
         exit(EXIT_FAILURE);
     }
     close(fd);
+    profile_init();
 
     sigaction(SIGSEGV, NULL, &catching);
     for (int sig = 1; sig < NSIG; sig++) {
@@ -100,6 +105,25 @@ static void append_library(GString *line, const LidUsage *usage)
     g_string_append(line, usage->next ? "}, " : "}");
 }
 
+/* In a container the static build sees no LIDs, yet should say why. */
+static void append_all_as_emulated(GString *line)
+{
+    const char *separator = "";
+    const GuestObject *object;
+
+    WITH_MMAP_LOCK_GUARD() {
+        QTAILQ_FOREACH(object, &guest_objects, next) {
+            if (lid_elf_info(object->elf)->soname) {
+                g_string_append_printf(line, "%s{\"soname\": ", separator);
+                lid_json_string(line, lid_elf_info(object->elf)->soname);
+                g_string_append(line, ", \"mode\": \"emulated\", \"reason\": "
+                                "\"" LOCATION_STATIC_REASON "\"}");
+                separator = ", ";
+            }
+        }
+    }
+}
+
 void report_write(void)
 {
     g_autoptr(GString) line = NULL;
@@ -108,11 +132,15 @@ void report_write(void)
     if (!settings.report) {
         return;
     }
+    profile_write();
     line = g_string_new("{\"program\": ");
     lid_json_string(line, exec_path);
     g_string_append_printf(line, ", \"pid\": %d, \"libraries\": [", getpid());
     for (const LidUsage *usage = lid_usages; usage; usage = usage->next) {
         append_library(line, usage);
+    }
+    if (!lid_usages && location_is_static()) {
+        append_all_as_emulated(line);
     }
     g_string_append_printf(line, "], \"blocks\": {\"translated\": %" PRIu64
                            ", \"from_cache\": %" PRIu64 "}}\n",
@@ -130,5 +158,6 @@ void report_write(void)
 
 void report_fork_child(void)
 {
+    profile_fork_child();
     reset_counts();
 }

@@ -380,6 +380,14 @@ static void store(const Setting *setting)
 
 bool settings_finish(GError **error)
 {
+    /* The tool calls this again after each of its own options. */
+    FOR_EACH_SETTING(setting) {
+        for (int source = 0; source < SETTING_FLAG; source++) {
+            if (source != SETTING_INHERITED) {
+                g_clear_pointer(&setting->values[source], g_ptr_array_unref);
+            }
+        }
+    }
     settings.secure = getauxval(AT_SECURE);
     starting_euid = geteuid();
     if ((!settings.secure && !read_variables(error)) ||
@@ -392,6 +400,10 @@ bool settings_finish(GError **error)
     }
     if (settings.secure) {
         settings.tb_cache = NULL;
+    }
+    /* Calls and blocks are counted only for a report. */
+    if (settings.profile && !settings.report) {
+        settings.report = g_strdup("/dev/null");
     }
     return true;
 }

@@ -21,7 +21,7 @@ typedef struct Settings {
     char *tb_cache_system;
     uint64_t tb_cache_size;
     char *report;
-    bool profile;
+    char *profile;
     bool child_exec;
     char *sysroot;              /* NULL for QEMU's default */
     char *cpu;
@@ -47,8 +47,8 @@ extern Settings settings;
       "limit the translation cache to 'size' bytes (K, M or G)")            \
     X(report, PATH, "report", "QEMU_REPORT", "file",                        \
       "append a line of JSON for each process to 'file'")                   \
-    X(profile, SWITCH, "profile", "QEMU_PROFILE", "",                       \
-      "add where the time went to the report")                              \
+    X(profile, PATH, "profile", "QEMU_PROFILE", "file",                     \
+      "append samples to 'file', for qemu-lid profile")                     \
     X(child_exec, BOOLEAN, "child-exec", "QEMU_CHILD_EXEC", "on|off",       \
       "run the programs that the guest executes under this emulator")
 

@@ -2,7 +2,12 @@
 
 tools_sources = files(
   'binfmt.c',
+  'bundle.c',
+  'explain.c',
   'main.c',
+  'needed.c',
+  'profile.c',
+  'profile-data.c',
 )
 
 # What the tool shares with the emulator.
@@ -11,5 +16,7 @@ tools_sources += files(
   '../linux-user/location.c',
   '../linux-user/program.c',
   '../linux-user/settings.c',
+  '../linux-user/x86_64/decode.c',
 )
+tools_sources += [lid_reader_sources, lid_verdict_sources, lidc_frontend_sources]
 tools_dependencies = [glib]

@@ -17,13 +17,6 @@
 
 #define MOUNTED_BUNDLE "/opt/qemu-lid"
 
-/* glibc's static dlopen would bring a second C library into the process. */
-void *__wrap_dlopen(const char *path, int flags);
-void *__wrap_dlopen(const char *path, int flags)
-{
-    return NULL;
-}
-
 static bool can_hand_over_to(const char *path)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -93,7 +86,8 @@ static void try_bundle(const char *bundle, char **argv)
                                                  LOCATION_EMULATOR, NULL);
     const char *launcher[] = { loader, "--library-path", libraries, NULL };
 
-    if (can_hand_over_to(loader)) {
+    if (can_hand_over_to(loader) &&
+        (!getauxval(AT_SECURE) || location_is_roots(emulator))) {
         exec_emulator(launcher, emulator, argv);
     }
 }

@@ -1,0 +1,279 @@
+/*
+ * qemu-lid explain: which of a program's libraries would run natively
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+#include "lid/json.h"
+#include "lid/verdict.h"
+#include "linux-user/program.h"
+#include "linux-user/settings.h"
+#include "linux-user/x86_64/decode.h"
+#include "tools/needed.h"
+#include "tools/tool.h"
+
+static const char usage[] =
+    "Usage: qemu-lid explain [OPTION...] PROGRAM\n"
+    "\n"
+    "  --json             print JSON\n"
+    "  -L, --sysroot DIR  as the emulator's -L\n"
+    "  --lid LID          as the emulator's -lid\n"
+    "  --lid-path DIRS    as the emulator's -lid-path\n"
+    "\n"
+    "PROGRAM may also be a script or a library. Libraries that it loads with\n"
+    "dlopen are not listed; 'qemu-lid profile' shows those.\n";
+
+typedef struct Catalogs {
+    LidCatalog *selected;
+    LidCatalog *installed;
+} Catalogs;
+
+typedef struct Explanation {
+    const char *mode;           /* "native", "emulated" or "missing" */
+    const char *lid;
+    char *reason;
+    char *fix;
+    char *note;
+} Explanation;
+
+static void clear_explanation(Explanation *explanation)
+{
+    g_free(explanation->reason);
+    g_free(explanation->fix);
+    g_free(explanation->note);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Explanation, clear_explanation)
+
+static char *fix_for(const char *reason, const LidDescription *description,
+                     const char *guest_path)
+{
+    const char *package =
+        lid_string(description->file, description->library->package);
+    g_autofree char *library =
+        g_strconcat(*package ? "package " : "",
+                    *package ? package : lid_soname(description), NULL);
+
+    if (strstr(reason, "host cannot load")) {
+        return g_strdup_printf("install %s on the host", library);
+    }
+    if (strstr(reason, "host lacks") || strstr(reason, "is older than")) {
+        return g_strdup_printf("upgrade the host's %s to the guest's version "
+                               "or a later one", library);
+    }
+    return g_strdup_printf("update the LID; 'lidc check %s --against %s' "
+                           "lists what it lacks", description->file->path,
+                           guest_path);
+}
+
+static void explain_undescribed(Explanation *explanation, const char *soname,
+                                const char *path, const Catalogs *catalogs)
+{
+    const LidDescription *unselected =
+        catalogs->installed ? lid_catalog_find(catalogs->installed, soname)
+                            : NULL;
+
+    if (unselected) {
+        explanation->reason = g_strdup("its LID is not selected");
+        explanation->fix = g_strdup_printf("add -lid auto, or -lid %s",
+                                           unselected->file->path);
+    } else {
+        explanation->reason = g_strdup("no LID describes it");
+        explanation->fix = g_strdup_printf("install or write one: 'lidc import "
+                                           "HEADER --against %s'", path);
+    }
+}
+
+/* A stateless library goes native function by function. */
+static char *describe_share(const LidVerdict *verdict, const LidFile *file)
+{
+    g_autoptr(GString) lacking = g_string_new(NULL);
+    int native = 0, missing = 0;
+
+    for (guint i = 0; i < verdict->matches->len; i++) {
+        const LidMatch *match = &g_array_index(verdict->matches, LidMatch, i);
+
+        if (match->symbol->stub == LID_NONE) {
+            continue;
+        }
+        if (lid_verdict_resolve(verdict, file, match)) {
+            native++;
+        } else if (!missing++) {
+            g_string_printf(lacking, "; host lacks %s", match->export.name);
+        }
+    }
+    if (missing > 1) {
+        g_string_append_printf(lacking, " and %d more", missing - 1);
+    }
+    return g_strdup_printf("%d function%s; the rest is emulated%s", native,
+                           native == 1 ? "" : "s", lacking->str);
+}
+
+static void explain(Explanation *explanation, const NeededLibrary *library,
+                    const Catalogs *catalogs)
+{
+    static const LidJudge judge = { .read_constant = x86_read_constant };
+    g_autoptr(LidElf) elf = library->path ? lid_elf_open(library->path) : NULL;
+    g_autoptr(LidVerdict) verdict = NULL;
+    const LidDescription *description;
+    const char *soname;
+
+    explanation->mode = elf ? "emulated" : "missing";
+    if (!elf) {
+        explanation->reason = g_strdup("the guest's loader cannot find it");
+        explanation->fix = g_strdup("install its x86-64 package, or name the "
+                                    "sysroot with -L");
+        return;
+    }
+    soname = lid_library_name(elf, library->path);
+    description = lid_catalog_find(catalogs->selected, soname);
+    if (!description) {
+        explain_undescribed(explanation, soname, library->path, catalogs);
+        return;
+    }
+    explanation->lid = description->file->path;
+    verdict = lid_verdict_new(&judge, description, elf, library->path);
+    if (verdict->reason) {
+        explanation->reason = g_strdup(verdict->reason);
+        explanation->fix = fix_for(verdict->reason, description, library->path);
+        return;
+    }
+    explanation->mode = "native";
+    if (description->library->flags & LID_LIBRARY_STATELESS) {
+        explanation->note = describe_share(verdict, description->file);
+    }
+}
+
+static void add_json_field(GString *out, const char *name, const char *value)
+{
+    if (value) {
+        g_string_append_printf(out, ", \"%s\": ", name);
+        lid_json_string(out, value);
+    }
+}
+
+static void add_json(GString *out, const NeededLibrary *library,
+                     const Explanation *explanation)
+{
+    g_string_append(out, "{\"soname\": ");
+    lid_json_string(out, library->soname);
+    add_json_field(out, "path", library->path);
+    add_json_field(out, "mode", explanation->mode);
+    add_json_field(out, "lid", explanation->lid);
+    add_json_field(out, "note", explanation->note);
+    add_json_field(out, "reason", explanation->reason);
+    add_json_field(out, "fix", explanation->fix);
+    g_string_append_c(out, '}');
+}
+
+static void add_text(GString *out, const NeededLibrary *library,
+                     const Explanation *explanation)
+{
+    const char *detail = explanation->reason ?: explanation->note;
+
+    g_string_append_printf(out, "  %-9s %s%s%s\n", explanation->mode,
+                           library->soname, detail ? ": " : "", detail ?: "");
+    if (explanation->fix) {
+        g_string_append_printf(out, "%12sfix: %s\n", "", explanation->fix);
+    }
+}
+
+static void print_libraries(const char *program, const GPtrArray *libraries,
+                            const Catalogs *catalogs, bool json)
+{
+    g_autoptr(GString) out = g_string_new(json ? "{\"program\": " : program);
+
+    if (json) {
+        lid_json_string(out, program);
+        g_string_append(out, ", \"libraries\": [");
+    } else {
+        g_string_append(out, libraries->len ? "\n" : " needs no shared "
+                        "library, so all of it is emulated\n");
+    }
+    for (guint i = 0; i < libraries->len; i++) {
+        g_auto(Explanation) explanation = { };
+
+        explain(&explanation, libraries->pdata[i], catalogs);
+        g_string_append(out, json && i ? ", " : "");
+        (json ? add_json : add_text)(out, libraries->pdata[i], &explanation);
+    }
+    printf("%s%s", out->str, json ? "]}\n" : "");
+}
+
+/* Returns the ELF file behind @name, or NULL after saying why. */
+static char *find_elf(const char *name)
+{
+    g_autofree char *found = strchr(name, '/') || !access(name, F_OK) ? NULL :
+                             g_find_program_in_path(name);
+    g_autofree char *path = program_host_path(settings.sysroot, found ?: name);
+    g_auto(Program) script = PROGRAM_INIT;
+    char *no_arguments[] = { NULL };
+    ProgramRequest request = {
+        AT_FDCWD, found ?: name, 0, no_arguments, settings.sysroot
+    };
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    bool is_guest;
+
+    if (fd < 0) {
+        tool_fail(0, "%s: %s", name, g_strerror(errno));
+        return NULL;
+    }
+    is_guest = program_is_guest(fd);
+    close(fd);
+    if (!is_guest && (program_resolve(&request, &script) || script.fd < 0)) {
+        tool_fail(0, "%s is not an x86-64 program, nor a script for one", path);
+        return NULL;
+    }
+    return realpath(is_guest ? path : script.path, NULL);
+}
+
+static gboolean set_option(const char *name, const char *value, void *unused,
+                           GError **error)
+{
+    name += strspn(name, "-");
+    return settings_set_flag(strcmp(name, "sysroot") ? name : "L", value,
+                             error) && settings_finish(error);
+}
+
+int explain_command(int argc, char **argv)
+{
+    gboolean json = false;
+    const int raw = G_OPTION_FLAG_FILENAME;
+    const GOptionEntry options[] = {
+        { "json", 0, 0, G_OPTION_ARG_NONE, &json },
+        { "sysroot", 'L', raw, G_OPTION_ARG_CALLBACK, set_option },
+        { "lid", 0, raw, G_OPTION_ARG_CALLBACK, set_option },
+        { "lid-path", 0, raw, G_OPTION_ARG_CALLBACK, set_option },
+        { }
+    };
+    char *all[] = { "auto", NULL };
+    g_autoptr(GString) ignored = g_string_new(NULL);
+    g_autoptr(LidCatalog) selected = NULL;
+    g_autoptr(LidCatalog) installed = NULL;
+    g_autoptr(GPtrArray) libraries = NULL;
+    g_autofree char *program = NULL;
+
+    /* People will spell these as the emulator does. */
+    for (int i = 1; i < argc; i++) {
+        if (!strcmp(argv[i], "-lid") || !strcmp(argv[i], "-lid-path")) {
+            argv[i] = g_strconcat("-", argv[i], NULL);
+        }
+    }
+    tool_parse_options(usage, options, false, &argc, &argv);
+    if (argc != 2) {
+        return tool_fail(TOOL_EXIT_USAGE, "name one program to explain");
+    }
+    selected = tool_catalog();
+    program = selected ? find_elf(argv[1]) : NULL;
+    libraries = program ? needed_libraries(program, settings.sysroot) : NULL;
+    if (!libraries) {
+        return EXIT_FAILURE;
+    }
+    installed = lid_catalog_new(all, settings.lid_path, ignored);
+    print_libraries(program, libraries, &(Catalogs) { selected, installed },
+                    json);
+    return EXIT_SUCCESS;
+}
