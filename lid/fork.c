@@ -37,6 +37,9 @@ int __register_atfork(LidForkHandler *prepare, LidForkHandler *parent,
 }
 #endif
 
+/* In the static build glibc's own takes its place. */
+#pragma weak __register_atfork
+
 static GArray *copy_registered(void)
 {
     LID_LOCK_GUARD();

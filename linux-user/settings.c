@@ -301,31 +301,6 @@ static bool read_files(GError **error)
             read_file(users, SETTING_USER_FILE, error));
 }
 
-static void add_default(const char *flag, const char *value)
-{
-    Setting *setting = find_flag(flag);
-    GPtrArray **values = &setting->values[SETTING_DEFAULT];
-
-    *values = *values ?: g_ptr_array_new();
-    g_ptr_array_add(*values, g_strdup(value));
-}
-
-static void add_defaults(void)
-{
-    g_autofree char *built = location_beside_self("libs");
-    g_autofree char *installed = location_in_prefix("share/qemu-lid/libs");
-    g_autofree char *home = location_xdg("XDG_CACHE_HOME", ".cache");
-    g_autofree char *cache = home ? g_build_filename(home, "qemu-lid", NULL)
-                                  : NULL;
-
-    add_default("lid", "auto");
-    add_default("lid-path", access(built, F_OK) ? installed : built);
-    add_default("tb-cache", cache && !settings.secure ? cache : "");
-    add_default("tb-cache-system", SYSTEM_CACHE);
-    add_default("tb-cache-size", "1073741824");
-    add_default("child-exec", "on");
-}
-
 /*
  * Returns what the strongest source said, unless it is below @weakest.
  * Search directories add up instead, strongest first.
@@ -353,6 +328,40 @@ static GPtrArray *effective_values(const Setting *setting, int weakest)
         }
     }
     return result;
+}
+
+static void add_default(const char *flag, const char *value)
+{
+    Setting *setting = find_flag(flag);
+    GPtrArray **values = &setting->values[SETTING_DEFAULT];
+
+    *values = *values ?: g_ptr_array_new();
+    g_ptr_array_add(*values, g_strdup(value));
+}
+
+static bool cache_was_switched_off(void)
+{
+    g_autoptr(GPtrArray) values = effective_values(find_flag("tb-cache"),
+                                                   SETTING_DEFAULT + 1);
+
+    return values->len && !*(char *)values->pdata[0];
+}
+
+static void add_defaults(void)
+{
+    g_autofree char *built = location_beside_self("libs");
+    g_autofree char *installed = location_in_prefix("share/qemu-lid/libs");
+    g_autofree char *home = location_xdg("XDG_CACHE_HOME", ".cache");
+    g_autofree char *cache = home ? g_build_filename(home, "qemu-lid", NULL)
+                                  : NULL;
+
+    add_default("lid", "auto");
+    add_default("lid-path", access(built, F_OK) ? installed : built);
+    add_default("tb-cache", cache && !settings.secure ? cache : "");
+    add_default("tb-cache-system",
+                cache_was_switched_off() ? "" : SYSTEM_CACHE);
+    add_default("tb-cache-size", "1073741824");
+    add_default("child-exec", "on");
 }
 
 static void store(const Setting *setting)
@@ -408,15 +417,20 @@ bool settings_finish(GError **error)
     return true;
 }
 
+/* The default cache depends on HOME, which the guest may change. */
+static bool inherits_default(const Setting *setting)
+{
+    if (setting->field == &settings.tb_cache_system) {
+        return !settings.tb_cache && !cache_was_switched_off();
+    }
+    return setting->field == &settings.tb_cache && geteuid() == starting_euid;
+}
+
 void settings_append_flags(GPtrArray *argv)
 {
     FOR_EACH_SETTING(setting) {
-        /* The default cache depends on HOME, which the guest may change. */
-        bool with_default = setting->field == &settings.tb_cache &&
-                            geteuid() == starting_euid;
-        g_autoptr(GPtrArray) values =
-            effective_values(setting, with_default ? SETTING_DEFAULT
-                                                   : SETTING_DEFAULT + 1);
+        g_autoptr(GPtrArray) values = effective_values(
+            setting, SETTING_DEFAULT + !inherits_default(setting));
 
         if (setting->kind == KIND_LIDS && !settings.lids[0]) {
             g_ptr_array_add(values, (char *)"none");

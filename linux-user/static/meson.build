@@ -8,7 +8,7 @@ foreach library : [libgdb_user, libhwcore, libqom, libtcg_user]
 endforeach
 
 static_link_args = ['-static-pie', libqemuutil.full_path(), '-lm']
-foreach function : ['dlopen', 'getpwnam_r', 'getpwuid', 'getpwuid_r']
+foreach function : ['dlopen', 'getaddrinfo', 'getpwnam_r', 'getpwuid', 'getpwuid_r']
   static_link_args += '-Wl,--wrap=' + function
 endforeach
 

@@ -5,9 +5,11 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
+#include <netdb.h>
 #include <pwd.h>
 #include <stddef.h>
 
+typeof(getaddrinfo) __wrap_getaddrinfo;
 typeof(getpwnam_r) __wrap_getpwnam_r;
 typeof(getpwuid) __wrap_getpwuid;
 typeof(getpwuid_r) __wrap_getpwuid_r;
@@ -16,6 +18,12 @@ void *__wrap_dlopen(const char *path, int flags);
 void *__wrap_dlopen(const char *path, int flags)
 {
     return NULL;
+}
+
+int __wrap_getaddrinfo(const char *node, const char *service,
+                       const struct addrinfo *hints, struct addrinfo **result)
+{
+    return EAI_FAIL;
 }
 
 struct passwd *__wrap_getpwuid(uid_t uid)

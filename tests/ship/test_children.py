@@ -20,12 +20,6 @@ def program(built_program, tmp_path):
     return Path(shutil.copy(built_program, tmp_path))
 
 
-@pytest.fixture
-def x86(tmp_path):
-    """For what does not depend on the host, and would be slow nested."""
-    return Emulator("x86_64", tmp_path)
-
-
 def write_executable(path, content):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
