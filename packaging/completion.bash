@@ -8,7 +8,7 @@ _qemu_lid_offer() {
 
 # Offers the options that the output of the command "$@" mentions.
 _qemu_lid_offer_options() {
-    _qemu_lid_offer "$("$@" 2>/dev/null | grep -oE -e '--[a-z][a-z0-9-]+')"
+    _qemu_lid_offer "$("$@" 2>/dev/null | grep -oE -e '--[a-z][a-z0-9-]+' | sort -u)"
 }
 
 _qemu_lid_offer_lids() {
