@@ -169,7 +169,7 @@ int child_exec(ProgramRequest *request, const char *own_path, char **envp)
     if (settings.child_exec && !own_path) {
         request->sysroot = child_sysroot;
     }
-    error = program_resolve(request, &program);
+    error = -program_resolve(request, &program);
     if (!error) {
         before_exec();
     }

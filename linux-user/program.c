@@ -9,6 +9,7 @@
 #include <linux/elf.h>
 #include <stdint.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 #include "linux-user/program.h"
@@ -20,7 +21,7 @@
 #define MAX_PHDR_BYTES 65536
 
 /* Internal result: only the kernel can tell what becomes of this file. */
-#define NOT_OURS (-1)
+#define NOT_OURS 1
 
 char *program_host_path(const char *sysroot, const char *name)
 {
@@ -54,9 +55,10 @@ char *program_host_path(const char *sysroot, const char *name)
 static bool is_open_for_writing(const char *path)
 {
     char *const no_strings[] = { NULL };
-    char *const *volatile unreadable = (char *const *)-sizeof(char *);
+    const uintptr_t unreadable = -sizeof(char *);
 
-    return execve(path, unreadable, no_strings) < 0 && errno == ETXTBSY;
+    return syscall(SYS_execve, path, unreadable, no_strings) < 0 &&
+           errno == ETXTBSY;
 }
 
 static int open_executable(const char *path, int flags, int *fd)
@@ -64,16 +66,16 @@ static int open_executable(const char *path, int flags, int *fd)
     struct stat st;
 
     if (fstatat(AT_FDCWD, path, &st, flags & AT_SYMLINK_NOFOLLOW) < 0) {
-        return errno;
+        return -errno;
     }
     if (!S_ISREG(st.st_mode)) {
-        return S_ISLNK(st.st_mode) ? ELOOP : EACCES;
+        return S_ISLNK(st.st_mode) ? -ELOOP : -EACCES;
     }
     if (faccessat(AT_FDCWD, path, X_OK, AT_EACCESS) < 0 && errno == EACCES) {
-        return EACCES;
+        return -EACCES;
     }
     if (is_open_for_writing(path)) {
-        return ETXTBSY;
+        return -ETXTBSY;
     }
     *fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     return *fd < 0 ? NOT_OURS : 0;
@@ -110,14 +112,14 @@ static int check_loader(int fd, const Elf64_Phdr *interp, const char *sysroot)
     int loader, error;
 
     if (interp->p_filesz < 2 || interp->p_filesz > sizeof(name)) {
-        return ENOEXEC;
+        return -ENOEXEC;
     }
     if (pread(fd, name, interp->p_filesz, interp->p_offset) !=
         interp->p_filesz) {
-        return EIO;
+        return -EIO;
     }
     if (name[interp->p_filesz - 1]) {
-        return ENOEXEC;
+        return -ENOEXEC;
     }
     path = program_host_path(sysroot, name);
     error = open_executable(path, 0, &loader);
@@ -125,9 +127,9 @@ static int check_loader(int fd, const Elf64_Phdr *interp, const char *sysroot)
         return error;
     }
     if (pread(loader, &header, sizeof(header), 0) != sizeof(header)) {
-        error = EIO;
+        error = -EIO;
     } else if (!is_guest_header(&header)) {
-        error = ELIBBAD;
+        error = -ELIBBAD;
     }
     close(loader);
     return error;
@@ -141,11 +143,11 @@ static int check_elf(int fd, const Elf64_Ehdr *header, const char *sysroot)
     if ((header->e_type != ET_EXEC && header->e_type != ET_DYN) ||
         header->e_phentsize != sizeof(Elf64_Phdr) ||
         !size || size > MAX_PHDR_BYTES) {
-        return ENOEXEC;
+        return -ENOEXEC;
     }
     segments = g_malloc(size);
     if (pread(fd, segments, size, header->e_phoff) != size) {
-        return ENOEXEC;
+        return -ENOEXEC;
     }
     for (int i = 0; i < header->e_phnum; i++) {
         if (segments[i].p_type == PT_INTERP) {
@@ -176,7 +178,7 @@ static int enter_script(GPtrArray *argv, char *line, const char *script)
 
     /* An argument may be cut short, but not the interpreter's name. */
     if (gap == interpreter || gap == line + HEADER_SIZE) {
-        return ENOEXEC;
+        return -ENOEXEC;
     }
     end = MIN(end, line + HEADER_SIZE - 1);
     while (end[-1] == ' ' || end[-1] == '\t') {
@@ -207,10 +209,10 @@ static int follow_scripts(const ProgramRequest *request, Program *program,
             return error;
         }
         if (depth > MAX_SCRIPTS) {
-            return ELOOP;
+            return -ELOOP;
         }
         if (pread(program->fd, header.text, HEADER_SIZE, 0) < 0) {
-            return errno;
+            return -errno;
         }
         if (is_guest_header(&header.elf)) {
             program->privileged = changes_credentials(program->fd);
@@ -222,7 +224,7 @@ static int follow_scripts(const ProgramRequest *request, Program *program,
         error = enter_script(program->argv, header.text,
                              depth ? program->argv->pdata[0] : program->execfn);
         if (error || !name_survives_exec) {
-            return error ?: ENOENT;
+            return error ?: -ENOENT;
         }
         close(program->fd);
         program->fd = -1;
@@ -243,7 +245,7 @@ static int resolve(const ProgramRequest *request, Program *program)
         return NOT_OURS;
     }
     if (!*name && !(request->flags & AT_EMPTY_PATH)) {
-        return ENOENT;
+        return -ENOENT;
     }
     if (request->dirfd == AT_FDCWD || name[0] == '/') {
         program->execfn = g_strdup(name);

@@ -30,7 +30,7 @@ typedef struct Program {
 
 #define PROGRAM_INIT { .fd = -1 }
 
-/* Returns 0, or the errno with which execveat would fail. */
+/* Returns 0, or the negative errno with which execveat would fail. */
 int program_resolve(const ProgramRequest *request, Program *program);
 void program_clear(Program *program);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Program, program_clear)

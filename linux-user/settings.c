@@ -51,9 +51,7 @@ static Setting table[] = {
     { &settings.sysroot, KIND_PATH, "sysroot", "L", "QEMU_LD_PREFIX" },
     { &settings.cpu, KIND_TEXT, "cpu", "cpu", "QEMU_CPU" },
 };
-
-#define FOR_EACH_SETTING(s) \
-    for (Setting *s = table; s < table + G_N_ELEMENTS(table); s++)
+static Setting *const table_end = table + G_N_ELEMENTS(table);
 
 static uid_t starting_euid;
 
@@ -193,7 +191,7 @@ static bool add(Setting *setting, const char *text, const ConfigOrigin *origin,
 
 static Setting *find_flag(const char *flag)
 {
-    FOR_EACH_SETTING(setting) {
+    for (Setting *setting = table; setting < table_end; setting++) {
         if (!strcmp(setting->flag, flag)) {
             return setting;
         }
@@ -223,7 +221,7 @@ static bool read_variables(GError **error)
 {
     ConfigOrigin origin = { .source = SETTING_VARIABLE };
 
-    FOR_EACH_SETTING(setting) {
+    for (Setting *setting = table; setting < table_end; setting++) {
         const char *value = getenv(setting->variable);
 
         if (value && *value && !add(setting, value, &origin, error)) {
@@ -239,14 +237,14 @@ static bool set_key(const char *key, const char *value, void *origin,
 {
     g_autoptr(GString) keys = NULL;
 
-    FOR_EACH_SETTING(setting) {
+    for (Setting *setting = table; setting < table_end; setting++) {
         if (!strcmp(setting->key, key)) {
             return *value ? add(setting, value, origin, error) :
                    config_error(error, "'%s' has no value", key);
         }
     }
     keys = g_string_new(NULL);
-    FOR_EACH_SETTING(setting) {
+    for (Setting *setting = table; setting < table_end; setting++) {
         g_string_append_printf(keys, " %s", setting->key);
     }
     return config_error(error, "unknown key '%.80s'; the keys are:%s", key,
@@ -390,7 +388,7 @@ static void store(const Setting *setting)
 bool settings_finish(GError **error)
 {
     /* The tool calls this again after each of its own options. */
-    FOR_EACH_SETTING(setting) {
+    for (Setting *setting = table; setting < table_end; setting++) {
         for (int source = 0; source < SETTING_FLAG; source++) {
             if (source != SETTING_INHERITED) {
                 g_clear_pointer(&setting->values[source], g_ptr_array_unref);
@@ -404,7 +402,7 @@ bool settings_finish(GError **error)
         return false;
     }
     add_defaults();
-    FOR_EACH_SETTING(setting) {
+    for (Setting *setting = table; setting < table_end; setting++) {
         store(setting);
     }
     if (settings.secure) {
@@ -428,7 +426,7 @@ static bool inherits_default(const Setting *setting)
 
 void settings_append_flags(GPtrArray *argv)
 {
-    FOR_EACH_SETTING(setting) {
+    for (Setting *setting = table; setting < table_end; setting++) {
         g_autoptr(GPtrArray) values = effective_values(
             setting, SETTING_DEFAULT + !inherits_default(setting));
 

@@ -39,7 +39,7 @@ static void handle_arg_execfn(const char *arg)
 #define LID_ARGUMENTS                                                       \
     SETTINGS_OPTIONS(SETTING_ARGUMENT)                                      \
     { "launcher", "", true, child_add_launcher_word, "word",                \
-      "a word of the command that runs this emulator for children" },       \
+      "a word of the command that starts a child emulator" },              \
     { "inherit", "", false, handle_arg_elsewhere, "",                       \
       "internal: the options come from a parent emulator" },                \
     { "handed-over", "", false, handle_arg_elsewhere, "",                   \

@@ -23,7 +23,7 @@ static const char usage[] =
 
 static const char tool_script[] =
     "#!/bin/sh\n"
-    "bundle=${0%/*}/..\n"
+    "bundle=$(dirname \"$0\")/..\n"
     "exec \"$bundle/" BUNDLE_LOADER "\" --library-path \"$bundle/lib\" \\\n"
     "    \"$bundle/" BUNDLE_PROGRAMS "/qemu-lid\" \"$@\"\n";
 

@@ -77,8 +77,9 @@ static void add_line(GPtrArray *libraries, char *line, const char *loader,
     library = g_new0(NeededLibrary, 1);
     library->soname = g_path_get_basename(line);
     if (address) {
-        library->path = program_host_path(sysroot,
-                                          arrow ? arrow + strlen(" => ") : line);
+        const char *path = arrow ? arrow + strlen(" => ") : line;
+
+        library->path = program_host_path(sysroot, path);
     }
     g_ptr_array_add(libraries, library);
 }

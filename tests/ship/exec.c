@@ -61,7 +61,7 @@ static void finish(pid_t pid)
     int status;
 
     waitpid(pid, &status, 0);
-    printf("status %#x\n", status);
+    printf("status 0x%x\n", status);
 }
 
 static void run_at(int dirfd, const char *name, char **argv, char **envp,
@@ -71,7 +71,7 @@ static void run_at(int dirfd, const char *name, char **argv, char **envp,
 
     if (!pid) {
         execveat(dirfd, name, argv, envp, flags);
-        printf("%s: %s\n", name, strerrorname_np(errno));
+        printf("%s: %s\n", name, strerror(errno));
         _exit(1);
     }
     finish(pid);
@@ -83,7 +83,7 @@ static void spawn(const char *name)
     int error = posix_spawn(&pid, name, NULL, NULL, show_argv, no_strings);
 
     if (error) {
-        printf("spawn %s: %s\n", name, strerrorname_np(error));
+        printf("spawn %s: %s\n", name, strerror(error));
     } else {
         finish(pid);
     }
@@ -99,7 +99,7 @@ static void vfork_failing(void)
         error = errno;
         _exit(1);
     }
-    printf("vfork: %s\n", strerrorname_np(error));
+    printf("vfork: %s\n", strerror(error));
     finish(pid);
 }
 

@@ -96,12 +96,9 @@ def test_set_uid_takes_only_what_root_owns(namespace, install, tmp_path):
         as_user() { HOME=/mnt/home setpriv --reuid 1000 --regid 1000 --clear-groups "$@"; }
         as_user q/bin/qemu-x86_64 -tb-cache off /bin/true
         rm home/from-config
-        cp q/etc/qemu-lid.conf config
-        : >q/etc/qemu-lid.conf
-        cp /usr/bin/setpriv /usr/bin/chmod /usr/bin/chown /usr/bin/cp /usr/bin/find q/bin
-    """ + namespace.exempt(*(f"q/bin/{name}" for name in "setpriv chmod chown cp find".split())) + """
+        cp /usr/bin/{setpriv,chmod,chown,find} q/bin
+    """ + namespace.exempt("q/bin/setpriv", "q/bin/chmod", "q/bin/chown", "q/bin/find") + """
         PATH=/mnt/q/bin:$PATH; hash -r
-        cp config q/etc/qemu-lid.conf
         binfmt install
         QEMU_LID=none QEMU_REPORT=home/from-variable QEMU_TB_CACHE=home/cache QEMU_STRACE=1 \\
             as_user ./ids

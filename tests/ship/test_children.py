@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Programs that the guest executes run under the emulator, as they would on hardware."""
 
+import errno
+import os
 import shutil
 from pathlib import Path
 
@@ -56,8 +58,9 @@ def test_error_codes(emulator, program, tmp_path):
     result = emulator.same_as_direct(program, "errors", "missing", ".", "data", "data/x", "loop",
                                      "x" * 300, *names)
     for code in ("ENOENT", "EACCES", "ENOTDIR", "ELOOP", "ENAMETOOLONG", "ENOEXEC", "ELIBBAD",
-                 "EBADF", "EINVAL", "E2BIG", "vfork: ENOENT"):
-        assert code in result.stdout
+                 "EBADF", "EINVAL", "E2BIG"):
+        assert os.strerror(getattr(errno, code)) in result.stdout
+    assert "vfork: No such file" in result.stdout
 
 
 def test_script(emulator, program, tmp_path):
@@ -71,7 +74,7 @@ def test_script(emulator, program, tmp_path):
 def test_script_limits(x86, program, tmp_path):
     names = [write_executable(tmp_path / "s0", "#!exec " + "a" * 300)]
     names += [write_executable(tmp_path / f"s{n + 1}", f"#!s{n}\n") for n in range(6)]
-    assert "ELOOP" in x86.same_as_direct(program, "spawn", *names).stdout
+    assert "Too many levels" in x86.same_as_direct(program, "spawn", *names).stdout
 
 
 def test_first_program_may_be_a_script(x86, tmp_path):
