@@ -52,7 +52,7 @@ ensure_built() {
     local changed=yes
     if [ -e "$2/built" ] && [ -e "$2/qemu-x86_64" ]; then
         changed=$(cd "$root" && find meson.build meson_options.txt qemu lid lidc libs linux-user \
-            target tcg tools -newer "$2/built" -print -quit 2>/dev/null)
+            packaging target tcg tools VERSION -newer "$2/built" -print -quit 2>/dev/null)
     fi
     # The guest's input and output are not the build's.
     [ -z "$changed" ] || "$root/scripts/build" "$1" >&2 </dev/null || exit
