@@ -74,7 +74,8 @@ static inline const LidValue *lid_params(const LidFile *file,
 
 static inline bool lid_has_shadow(const LidValue *value)
 {
-    return value->kind == LID_SHADOW || value->kind == LID_SHADOW_OUT;
+    return value->kind == LID_SHADOW || value->kind == LID_SHADOW_OUT ||
+           value->kind == LID_IN_PLACE;
 }
 
 #endif

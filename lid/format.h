@@ -133,6 +133,7 @@ typedef enum LidKind {
     LID_CALLBACK_OUT,           /* points to a callback; @ref is its stub */
     LID_SHADOW,                 /* points to a struct; @ref is its shadow */
     LID_SHADOW_OUT,             /* the same, for one that the callee fills */
+    LID_IN_PLACE,               /* the same, for one that cannot be copied */
     LID_KIND_COUNT,
 } LidKind;
 
@@ -175,6 +176,9 @@ typedef struct LidShadow {
     uint32_t first_slot;
     uint32_t slot_count;
 } LidShadow;
+
+/* Only in place: the slot points to a struct, and the rest is its shadow. */
+#define LID_SLOT_SHADOW 0x80000000u
 
 typedef struct LidSlot {
     uint32_t offset;

@@ -4,6 +4,7 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "lid/call.h"
+#include "lid/in-place.h"
 #include "lid/marshal.h"
 #include "lid/pointer.h"
 #include "lid/varargs.h"
@@ -117,7 +118,7 @@ static void scatter(const LidLocation *location, LidRegs *regs,
 }
 
 static void move_params(const LidPlan *plan, LidSide side, LidRegs *from,
-                        LidRegs *to, LidVaRoom *va_rooms)
+                        LidRegs *to, LidVaRoom *va_rooms, LidSwaps *swaps)
 {
     const LidValue *param = lid_params(plan->file, plan->stub);
     const LidLocation *source = layout_of(plan, !side)->params;
@@ -131,6 +132,9 @@ static void move_params(const LidPlan *plan, LidSide side, LidRegs *from,
             continue;
         }
         word = *word_at(from, source->pieces[0]);
+        if (param->kind == LID_IN_PLACE && side == LID_HOST) {
+            lid_swap_in(swaps, word, plan->file, param->ref);
+        }
         *word_at(to, target->pieces[0]) = param->kind == LID_VA_LIST ?
             lid_va_list_convert(abi_of(!side), word, abi_of(side), va_rooms++) :
             convert(plan->file, param, side, word);
@@ -218,6 +222,7 @@ static void marshal(const LidPlan *plan, LidSide side, uintptr_t target,
     LidCursor cursor = layout_of(plan, side)->end;
     LidRegs args LID_UNINITIALIZED, results LID_UNINITIALIZED;
     LidVarargs rest LID_UNINITIALIZED;
+    LidSwaps swaps LID_UNINITIALIZED;
     LidVaRoom *va_rooms LID_UNINITIALIZED;
     uint64_t small_result[4] LID_UNINITIALIZED;
     void *memory = small_result;
@@ -233,7 +238,8 @@ static void marshal(const LidPlan *plan, LidSide side, uintptr_t target,
     }
     args.stack = g_newa(uint64_t, slots);
     va_rooms = g_newa(LidVaRoom, plan->va_lists + via_va_list);
-    move_params(plan, side, regs, &args, va_rooms + via_va_list);
+    swaps.count = 0;
+    move_params(plan, side, regs, &args, va_rooms + via_va_list, &swaps);
 
     if (is_variadic) {
         lid_varargs_after(abi_of(!side), regs, layout_of(plan, !side)->end,
@@ -255,6 +261,7 @@ static void marshal(const LidPlan *plan, LidSide side, uintptr_t target,
     }
     invoke(side, target, &args, &results);
     move_result(plan, side, &results, regs, memory);
+    lid_swap_out(&swaps);
     convert_outputs(plan, side, &args);
 }
 

@@ -33,6 +33,7 @@ lid_runtime_sources = files(
   'libc/stdio.c',
   'libc/threads.c',
   'link.c',
+  'in-place.c',
   'marshal.c',
   'module.c',
   'plan.c',

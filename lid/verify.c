@@ -87,6 +87,7 @@ static bool shape_is_valid(const LidValue *value, bool is_result)
     case LID_CALLBACK_OUT:
     case LID_SHADOW:
     case LID_SHADOW_OUT:
+    case LID_IN_PLACE:
         return !is_result && size == 8 && !value->float_size;
     default:
         return false;
@@ -160,29 +161,34 @@ static bool nest(uint8_t *depths, uint32_t user, uint32_t used)
     return true;
 }
 
+static bool nest_shadow(const LidFile *file, uint8_t *depths, uint32_t user,
+                        uint32_t index, bool in_place)
+{
+    if (!has(file, LID_TABLE_SHADOWS, index)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < file->shadows[index].slot_count; i++) {
+        uint32_t used = file->slots[file->shadows[index].first_slot + i].stub;
+
+        if (used & LID_SLOT_SHADOW
+            ? !in_place || !nest_shadow(file, depths, user,
+                                        used & ~LID_SLOT_SHADOW, false)
+            : !nest(depths, user, used)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool ref_is_valid(const LidFile *file, uint32_t stub,
                          const LidValue *value, uint8_t *depths)
 {
-    switch (value->kind) {
-    case LID_CALLBACK:
-    case LID_CALLBACK_OUT:
+    if (value->kind == LID_CALLBACK || value->kind == LID_CALLBACK_OUT) {
         return nest(depths, stub, value->ref);
-    case LID_SHADOW:
-    case LID_SHADOW_OUT:
-        if (!has(file, LID_TABLE_SHADOWS, value->ref)) {
-            return false;
-        }
-        for (uint32_t i = 0; i < file->shadows[value->ref].slot_count; i++) {
-            uint32_t slot = file->shadows[value->ref].first_slot + i;
-
-            if (!nest(depths, stub, file->slots[slot].stub)) {
-                return false;
-            }
-        }
-        return true;
-    default:
-        return true;
     }
+    return !lid_has_shadow(value) ||
+           nest_shadow(file, depths, stub, value->ref,
+                       value->kind == LID_IN_PLACE);
 }
 
 static bool stub_is_valid(const LidFile *file, uint32_t index, uint8_t *depths)
@@ -230,8 +236,7 @@ static bool shadow_is_valid(const LidFile *file, const LidShadow *shadow)
         const LidSlot *slot = &file->slots[shadow->first_slot + i];
 
         if (slot->offset % 8 || slot->offset < end ||
-            slot->offset > shadow->size - 8 ||
-            !has(file, LID_TABLE_STUBS, slot->stub)) {
+            slot->offset > shadow->size - 8) {
             return false;
         }
         end = slot->offset + 8;

@@ -56,7 +56,8 @@ static const struct {
                      "(parameter)" },
     [LIDC_PRINTF] = { "printf", ON(PARAMETER), MEANING },
     [LIDC_OUT] = { "out", ON(PARAMETER) },
-    [LIDC_SHADOW] = { "shadow", ON(PARAMETER), MEANING },
+    [LIDC_SHADOW] = { "shadow", ON(PARAMETER) | ON(FIELD), MEANING },
+    [LIDC_IN_PLACE] = { "in_place", ON(PARAMETER), MEANING },
 };
 
 static const char *const site_names[] = {
@@ -68,6 +69,7 @@ static const char *const site_names[] = {
     [LIDC_ON_CALLBACK] = "a callback",
     [LIDC_ON_PARAMETER] = "a parameter",
     [LIDC_ON_STRUCT] = "a struct",
+    [LIDC_ON_FIELD] = "a field",
     [LIDC_ON_INCLUDE] = "an include",
 };
 

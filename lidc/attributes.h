@@ -34,6 +34,7 @@ typedef enum LidcAttributeId {
     LIDC_PRINTF,
     LIDC_OUT,
     LIDC_SHADOW,
+    LIDC_IN_PLACE,
     LIDC_ATTRIBUTE_COUNT,
 } LidcAttributeId;
 
@@ -46,6 +47,7 @@ typedef enum LidcSite {
     LIDC_ON_CALLBACK,
     LIDC_ON_PARAMETER,
     LIDC_ON_STRUCT,
+    LIDC_ON_FIELD,
     LIDC_ON_INCLUDE,
 } LidcSite;
 

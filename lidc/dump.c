@@ -39,6 +39,7 @@ static void dump_type(GString *out, const LidValue *value)
         [LID_CALLBACK_OUT] = "pointer, out callback",
         [LID_SHADOW] = "pointer, shadow",
         [LID_SHADOW_OUT] = "pointer, out shadow",
+        [LID_IN_PLACE] = "pointer, in place",
     };
 
     g_string_append(out, names[value->kind]);

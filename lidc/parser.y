@@ -216,7 +216,7 @@ fields
     ;
 
 field_group
-    : type declarator { $$ = with(empty, typed($2, $1, $2->pointers)); }
+    : parameter { $$ = with(empty, $1); }
     | field_group ',' declarator {
         $$ = with($1, typed($3, ((LidcItem *)$1.first)->spec, $3->pointers));
     }

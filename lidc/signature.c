@@ -88,29 +88,6 @@ static bool apply_out(LidcUnit *unit, LidcValue *value, const LidcItem *item,
     }
 }
 
-static bool apply_shadow(LidcUnit *unit, LidcValue *value, const LidcItem *item,
-                         const LidcAttribute *attribute)
-{
-    static const char needed[] = "a pointer to a struct with callback fields";
-
-    if (value->stored.kind != LID_POINTER) {
-        return misapplied(unit, attribute, needed);
-    }
-    value->type = lidc_target_of(unit, item);
-    if (!value->type) {
-        return false;
-    }
-    if (value->type->kind != LID_AGGREGATE || !value->type->callbacks) {
-        return misapplied(unit, attribute, needed);
-    }
-    if (value->type->callbacks > LIDC_MAX_SHADOW_SLOTS - unit->shadow_slots) {
-        return lidc_error(&unit->log, attribute->name.span, "a LID is limited "
-                          "to %d shadowed callbacks", LIDC_MAX_SHADOW_SLOTS);
-    }
-    unit->shadow_slots += value->type->callbacks;
-    return true;
-}
-
 static const LidcType *parameter_type(LidcUnit *unit, const LidcItem *item)
 {
     LidcItem decayed = *item;
@@ -147,15 +124,22 @@ static bool check_parameter(LidcUnit *unit, LidcValue *value,
         return misapplied(unit, get[LIDC_PRINTF], "a function with '...'");
     }
     if (get[LIDC_OUT] && (get[LIDC_RANGE] || get[LIDC_PRINTF] ||
+                          get[LIDC_IN_PLACE] ||
                           value->stored.flags & LID_VALUE_CONST)) {
         return misapplied(unit, get[LIDC_OUT], "a writable pointer to one "
                           "result");
     }
-    if (get[LIDC_SHADOW]) {
-        if (!apply_shadow(unit, value, item, get[LIDC_SHADOW])) {
+    if (get[LIDC_IN_PLACE] && value->stored.flags & LID_VALUE_CONST) {
+        return misapplied(unit, get[LIDC_IN_PLACE], "a writable pointer");
+    }
+    if (get[LIDC_SHADOW] || get[LIDC_IN_PLACE]) {
+        value->type = lidc_table_of(unit, item,
+                                    get[LIDC_SHADOW] ?: get[LIDC_IN_PLACE]);
+        if (!value->type) {
             return false;
         }
-        value->stored.kind = get[LIDC_OUT] ? LID_SHADOW_OUT : LID_SHADOW;
+        value->stored.kind = get[LIDC_IN_PLACE] ? LID_IN_PLACE :
+                             get[LIDC_OUT] ? LID_SHADOW_OUT : LID_SHADOW;
     } else if (get[LIDC_OUT] && !apply_out(unit, value, item, get[LIDC_OUT])) {
         return false;
     }

@@ -164,6 +164,36 @@ const LidcType *lidc_target_of(LidcUnit *unit, const LidcItem *item)
            ? &pointer_type : resolve_spec(unit, &item->spec);
 }
 
+/* The struct of callbacks that a [shadow] or [in_place] pointer leads to. */
+const LidcType *lidc_table_of(LidcUnit *unit, const LidcItem *item,
+                              const LidcAttribute *attribute)
+{
+    bool is_pointer = !item->is_function &&
+                      item->pointers.count + item->is_array == 1;
+    const LidcType *type = is_pointer ? lidc_target_of(unit, item)
+                                      : &pointer_type;
+    LidcSpan span = attribute->name.span;
+
+    if (!type) {
+        return NULL;
+    }
+    if (type->kind != LID_AGGREGATE || !type->callbacks) {
+        lidc_error(&unit->log, span, "[%s] needs a pointer to a struct with "
+                   "callback fields", attribute->name.text);
+    } else if (type->has_shadow_fields &&
+               !lidc_attribute_is(attribute, LIDC_IN_PLACE)) {
+        lidc_error(&unit->log, span, "a struct with [shadow] fields can only "
+                   "be passed [in_place]");
+    } else if (type->callbacks > LIDC_MAX_SHADOW_SLOTS - unit->shadow_slots) {
+        lidc_error(&unit->log, span, "a LID is limited to %d shadowed "
+                   "callbacks", LIDC_MAX_SHADOW_SLOTS);
+    } else {
+        unit->shadow_slots += type->callbacks;
+        return type;
+    }
+    return NULL;
+}
+
 /*
  * Each library may define a name again, so that files written for different
  * libraries can be included together.
@@ -206,9 +236,32 @@ static uint32_t align_up(uint32_t size, uint32_t align)
     return (size + align - 1) / align * align;
 }
 
+static const LidcType *field_type(LidcUnit *unit, const LidcItem *item)
+{
+    const LidcAttribute *shadow = lidc_check_attributes(
+        &unit->log, item->attributes, LIDC_ON_FIELD).get[LIDC_SHADOW];
+    LidcItem element = *item;
+    LidcType *type;
+
+    if (!shadow) {
+        return lidc_type_of(unit, item);
+    }
+    element.is_array = false;
+    type = lidc_alloc(unit, sizeof(*type));
+    *type = (LidcType) WORD(LID_SHADOW, 8);
+    type->target = lidc_table_of(unit, &element, shadow);
+    if (!type->target) {
+        return NULL;
+    }
+    type->callbacks = 1;
+    type->has_shadow_fields = true;
+    type->depth = type->target->depth;
+    return type;
+}
+
 static bool add_field(LidcUnit *unit, LidcType *type, const LidcItem *item)
 {
-    const LidcType *member = lidc_type_of(unit, item);
+    const LidcType *member = field_type(unit, item);
     int64_t count = item->is_array ? item->elements : 1;
     uint32_t offset;
 
@@ -241,6 +294,7 @@ static bool add_field(LidcUnit *unit, LidcType *type, const LidcItem *item)
     type->depth = MAX(type->depth, member->depth + 1);
     /* Which member of a union is in use cannot be known. */
     type->callbacks += type->is_union ? 0 : count * member->callbacks;
+    type->has_shadow_fields |= member->has_shadow_fields;
     type->fields[type->field_count++] = (LidcField) { member, offset, count };
     return true;
 }

@@ -34,7 +34,9 @@ struct LidcType {
     uint16_t integer_bytes;     /* which of its first 16 hold no float */
     unsigned depth;
     unsigned callbacks;         /* that a shadow of it would convert */
+    bool has_shadow_fields;
     bool is_union;
+    const LidcType *target;     /* of a [shadow] field */
     const LidcSignature *signature;
     LidcField *fields;
     unsigned field_count;
@@ -112,6 +114,8 @@ void lidc_library_free(LidcLibrary *library);
 const LidcType *lidc_type_of(LidcUnit *unit, const LidcItem *item);
 const LidcType *lidc_target_of(LidcUnit *unit, const LidcItem *item);
 const LidcType *lidc_result_of(LidcUnit *unit, const LidcItem *function);
+const LidcType *lidc_table_of(LidcUnit *unit, const LidcItem *item,
+                              const LidcAttribute *attribute);
 void lidc_define_struct(LidcUnit *unit, const LidcDeclaration *declaration);
 void lidc_define_callback(LidcUnit *unit, const LidcItem *item,
                           const LidcAttributes *attributes);

@@ -54,12 +54,17 @@ static uint32_t write_string(Writer *writer, const char *text)
 }
 
 static uint32_t write_stub(Writer *writer, const LidcSignature *signature);
+static uint32_t write_shadow(Writer *writer, const LidcType *type);
 
 static void collect_slots(Writer *writer, const LidcType *type, uint32_t offset,
                           GArray *slots)
 {
-    if (type->kind == LID_CALLBACK) {
-        LidSlot slot = { offset, write_stub(writer, type->signature) };
+    if (type->kind != LID_AGGREGATE) {
+        LidSlot slot = {
+            offset,
+            type->target ? write_shadow(writer, type->target) | LID_SLOT_SHADOW
+                         : write_stub(writer, type->signature),
+        };
 
         g_array_append_val(slots, slot);
         return;

@@ -35,7 +35,13 @@ static void use_stub(const LidFile *file, const LidStub *stub)
                 const LidSlot *slot = &file->slots[shadow->first_slot + j];
 
                 g_assert_true(slot->offset + 8ull <= shadow->size);
-                g_assert_true(&file->stubs[slot->stub] < stub);
+                if (slot->stub & LID_SLOT_SHADOW) {
+                    g_assert_true(value->kind == LID_IN_PLACE);
+                    g_assert_true(slot->stub - LID_SLOT_SHADOW <
+                                  lid_file_count(file, LID_TABLE_SHADOWS));
+                } else {
+                    g_assert_true(slot->stub < stub - file->stubs);
+                }
             }
         }
     }

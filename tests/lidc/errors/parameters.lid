@@ -9,3 +9,7 @@ void not_variadic([printf] const si8 *format);
 void outputs([out] f64 a, [out] const f64 *b, [out] void *c, [out] struct plain *d);
 void shadows([shadow] si32 a, [shadow] struct plain *b);
 void out_range([out, range(n)] f64 *a, uword n);
+struct table { void (*call)(si32); };
+struct stream { [shadow] const struct table *table; };
+void copied([shadow] const struct stream *a, [in_place] const struct stream *b);
+struct fields { [string] si8 *a; [shadow] struct table b; };

@@ -9,6 +9,8 @@ sword read_file([fd] si32 fd, [range(count)] void *buffer, uword count);
 row_fn swap(row_fn fn, [out] row_fn *old, void (*callback)(f32, si8));
 si32 install([shadow] const struct table *table, struct *unsized, si8 *const names[]);
 void installed([out, shadow] struct table *table);
+struct stream { uword size; row_fn next; [shadow] const struct table *table; };
+void run([in_place] struct stream *stream);
 [leaf] si32 count(void);
 [pure, via(count)] si32 size();
 [exact] void split(f32 x, [out] f32 *whole, [out] si32 *exponent);
