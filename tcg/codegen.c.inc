@@ -69,6 +69,16 @@ static void tcg_out_link_stubs(TCGContext *s)
     tcg_out_stubs(s);
 }
 
+static HostOperand host_operand(const TCGArg *args, const int *const_args)
+{
+    return (HostOperand) {
+        .base = const_args[1] ? -1 : args[1],
+        .index = const_args[2] ? -1 : args[2],
+        .shift = const_args[2] ? 0 : args[3],
+        .displacement = args[4],
+    };
+}
+
 static void tcg_out_our_op(TCGContext *s, TCGOpcode opc,
                            const TCGArg *args, const int *const_args)
 {
@@ -94,12 +104,7 @@ static void tcg_out_our_op(TCGContext *s, TCGOpcode opc,
         break;
     }
 
-    operand = (HostOperand) {
-        .base = const_args[1] ? -1 : args[1],
-        .index = const_args[2] ? -1 : args[2],
-        .shift = const_args[2] ? 0 : args[3],
-        .displacement = args[4],
-    };
+    operand = host_operand(args, const_args);
     if (opc == INDEX_op_lea) {
         tcg_out_lea(s, args[0], operand, args[5]);
     } else if (opc == INDEX_op_guest_load) {

@@ -16,6 +16,8 @@
     X(DEAD_FLAGS, "dead-flags", "drop flags that the next block overwrites") \
     X(SERIAL, "serial", "map installed files shared without barriers") \
     X(ORDERING, "ordering", "order memory with acquire and release") \
+    X(FLOAT, "float", "run SSE and AVX floating point on the host's FPU") \
+    X(VECTOR, "vector", "run other SSE and AVX instructions inline") \
     /* end */
 
 typedef enum Technique {

@@ -28,17 +28,22 @@ static void tcg_out_call_helper(TCGContext *s, const void *helper)
     tcg_out_modrm(s, OPC_GRP5, EXT5_CALLN_Ev, TCG_REG_RAX);
 }
 
+/* QEMU's encoder would prefer RIP-relative. */
+static void tcg_out_absolute_operand(TCGContext *s, int reg, int32_t address)
+{
+    tcg_out8(s, LOWREGMASK(reg) << 3 | 4);
+    tcg_out8(s, 4 << 3 | 5);
+    tcg_out32(s, address);
+}
+
 static void tcg_out_with_operand(TCGContext *s, int opc, int reg, HostOperand m)
 {
     if (m.base >= 0 || m.index >= 0) {
         tcg_out_modrm_sib_offset(s, opc, reg, m.base, m.index, m.shift,
                                  m.displacement);
     } else {
-        /* Absolute; QEMU's encoder would prefer RIP-relative. */
         tcg_out_opc(s, opc, reg, 0, 0);
-        tcg_out8(s, LOWREGMASK(reg) << 3 | 4);
-        tcg_out8(s, 4 << 3 | 5);
-        tcg_out32(s, m.displacement);
+        tcg_out_absolute_operand(s, reg, m.displacement);
     }
 }
 

@@ -1,13 +1,15 @@
 /*
  * Runs generated instruction sequences from seeded machine states.
  *
- * Usage: driver ROUNDS [-v]. Prints a digest for each case, or with -v the
- * whole state before and after each round.
+ * Usage: driver [-t] [-v] ROUNDS. Prints a digest for each case, or with -v the
+ * whole state before and after each round. With -t the process has had a
+ * second thread, so an emulator must order its memory accesses.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #define _GNU_SOURCE
 #include <inttypes.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -170,14 +172,26 @@ static void run_round(const Case *c)
     record_state();
 }
 
+static void *do_nothing(void *unused)
+{
+    return NULL;
+}
+
 int main(int argc, char **argv)
 {
     struct sigaction action = {
         .sa_sigaction = on_fault, .sa_flags = SA_SIGINFO
     };
-    int rounds = atoi(argv[1]);
+    int rounds = atoi(argv[argc - 1]);
+    pthread_t thread;
 
-    verbose = argc > 2;
+    for (int i = 1; i < argc - 1; i++) {
+        verbose |= !strcmp(argv[i], "-v");
+        if (!strcmp(argv[i], "-t")) {
+            pthread_create(&thread, NULL, do_nothing, NULL);
+            pthread_join(thread, NULL);
+        }
+    }
     sigaction(SIGSEGV, &action, NULL);
     sigaction(SIGFPE, &action, NULL);
     mprotect(pages[1], PAGE, PROT_NONE);

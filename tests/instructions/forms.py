@@ -262,6 +262,8 @@ FAULTING = [
     *forms("vmovdqu", "{y}, [r15+496]", "[r15+512], {y}"),
     *forms("vmulpd", "{y}, {y}, [r15+496]"),
     *forms("movsd mulsd movhps", "{x}, [r15+508]"),
+    Form("vpcmpeqd xmm1, xmm1, xmm1; vpmaskmovd {y}, ymm1, [r15+496]"),
+    Form("vpcmpeqd xmm1, xmm1, xmm1; vmaskmovpd {y}, ymm1, [r15+504]"),
     *forms("movaps paddd", "{x}, [r15+8]"),
     *forms("vmovaps", "[r15+4], {x}", "{y}, [r15+16]", "[r15+48], {y}"),
     *sized("div idiv", "{R|M}", clobbers=ALL),

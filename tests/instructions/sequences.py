@@ -55,7 +55,7 @@ class Builder:
 
     def memory(self, bits, aligned):
         size = bits // 8
-        last = MEMORY_BYTES - 32
+        last = MEMORY_BYTES - size
         base, room = self.random.choice([("r15", last), ("rip+memory", last),
                                          ("r15" if aligned else "r15+r14*8", last - 128)])
         # Reading too much at the very end faults.

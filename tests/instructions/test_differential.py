@@ -29,8 +29,8 @@ def outputs(emulator, cases, flags, *arguments):
     return expected.stdout.splitlines(), actual.stdout.splitlines() + ending
 
 
-def first_wrong_round(emulator, case, flags, rounds):
-    expected, actual = outputs(emulator, [case], flags, rounds, "-v")
+def first_wrong_round(emulator, case, flags, *arguments):
+    expected, actual = outputs(emulator, [case], flags, "-v", *arguments)
     wrong = [n for n, (a, b) in enumerate(zip(expected, actual, strict=False)) if a != b]
     if not wrong:
         return "It passes when run alone."
@@ -42,15 +42,16 @@ def first_wrong_round(emulator, case, flags, rounds):
                       *(f"{expected[n]} on the CPU, {actual[n]} here" for n in wrong if n < end)])
 
 
-def check(emulator, cases, rounds, flags=()):
-    expected, actual = outputs(emulator, cases, flags, rounds)
+def check(emulator, cases, rounds, flags=(), threaded=False):
+    arguments = ["-t", rounds] if threaded else [rounds]
+    expected, actual = outputs(emulator, cases, flags, *arguments)
     assert len(expected) == len(cases)
     wrong = [case for case, a, b in zip(cases, expected, actual, strict=False) if a != b]
     if wrong:
         wrong.sort(key=lambda case: len(case.lines))
         pytest.fail("\n".join([
             f"{len(wrong)} of {len(cases)} cases differ. The shortest:", *wrong[0].lines,
-            first_wrong_round(emulator, wrong[0], flags, rounds),
+            first_wrong_round(emulator, wrong[0], flags, *arguments),
             "Others:", *("; ".join(case.lines)[:160] for case in wrong[1:30])]), pytrace=False)
     assert actual == expected
 
@@ -60,8 +61,8 @@ def singles(kind, copies):
             for seed, form in enumerate(FORMS[kind] * copies, FIRST_SEED)]
 
 
-def random_sequences(kind, count):
-    return [sequences.sequence(FIRST_SEED + n, FORMS[kind]) for n in range(count)]
+def random_sequences(kind, count, skip=0):
+    return [sequences.sequence(FIRST_SEED + skip + n, FORMS[kind]) for n in range(count)]
 
 
 @pytest.mark.parametrize("kind, rounds", [("integer", 10), ("float", 60), ("vector", 10)])
@@ -74,6 +75,19 @@ def test_each_form(emulator, kind, rounds):
 def test_sequences(emulator, kind):
     nested = emulator.host == "aarch64"
     check(emulator, random_sequences(kind, 200 if nested else 800), 20)
+
+
+def test_threaded(emulator):
+    check(emulator, singles("vector", 1) + random_sequences("mixed", 300, skip=1000), 8,
+          threaded=True)
+
+
+def test_guest_base(emulator):
+    check(emulator, random_sequences("mixed", 100), 8, flags=["-B", "0x100000000000"])
+
+
+def test_softfloat(emulator):
+    check(emulator, singles("float", 1), 60, flags=["-disable-opt", "float"])
 
 
 def test_hot_sequences(emulator):

@@ -1,0 +1,96 @@
+/*
+ * Who has the host's FPU: the guest, a native library, or the emulator.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "qemu/osdep.h"
+#include "cpu.h"
+#include "target/i386/fpu/host.h"
+#include "target/i386/fpu/native.h"
+
+static bool host_has_guest_state(CPUX86State *env)
+{
+    return env->host_fpu.in_guest || env->host_fpu.lent;
+}
+
+static void load_guest_state(CPUX86State *env)
+{
+    X86HostFpu *fpu = &env->host_fpu;
+    bool flushes = env->mxcsr & (MXCSR_FTZ | MXCSR_DAZ);
+
+    /* The smallest normal number, or -1. */
+    fpu->flush_limit[0][0] = flushes ? 0x00800000 : 0xbf800000;
+    fpu->flush_limit[1][0] = flushes ? 0x0010000000000000 : 0xbff0000000000000;
+    host_fpu_load(env->mxcsr);
+}
+
+static void unload_guest_state(CPUX86State *env)
+{
+    env->mxcsr |= host_fpu_flags();
+    if (env->mxcsr & MXCSR_MODES) {
+        host_fpu_load(env->mxcsr & ~MXCSR_MODES);
+    }
+}
+
+void x86_fpu_enter_guest(CPUX86State *env)
+{
+    x86_fpu_collect_flags(env);
+    env->host_fpu.in_guest = true;
+    env->host_fpu.lent = false;
+    load_guest_state(env);
+}
+
+void x86_fpu_leave_guest(CPUX86State *env)
+{
+    env->host_fpu.in_guest = false;
+    if (!env->host_fpu.lent) {
+        unload_guest_state(env);
+    }
+}
+
+void x86_fpu_collect_flags(CPUX86State *env)
+{
+    if (host_has_guest_state(env)) {
+        env->mxcsr |= host_fpu_flags();
+    }
+}
+
+void x86_fpu_mxcsr_changed(CPUX86State *env)
+{
+    if (host_has_guest_state(env)) {
+        load_guest_state(env);
+    }
+}
+
+void x86_fpu_lend_slowly(CPUX86State *env)
+{
+    /* Native code has no checks that could flush its results in software. */
+    bool widen_ftz = !HOST_FPU_IS_X86 && (env->mxcsr & MXCSR_FTZ);
+
+    x86_fpu_collect_flags(env);
+    host_fpu_load(env->mxcsr | (widen_ftz ? MXCSR_DAZ : 0));
+}
+
+void x86_fpu_reclaim_slowly(CPUX86State *env)
+{
+    if (!env->host_fpu.in_guest) {
+        unload_guest_state(env);
+        return;
+    }
+    /* Now, as the software fallback discards the host's underflow flag. */
+    env->mxcsr |= host_fpu_flags();
+    if (env->mxcsr & MXCSR_FTZ) {
+        host_fpu_load(env->mxcsr);
+    }
+}
+
+double x86_fpu_call_unseen(CPUX86State *env, double (*function)(double),
+                           double argument)
+{
+    double result;
+
+    unload_guest_state(env);
+    result = function(argument);
+    load_guest_state(env);
+    return result;
+}
