@@ -17,6 +17,7 @@
 #include "linux-user/location.h"
 #include "linux-user/report.h"
 #include "linux-user/settings.h"
+#include "linux-user/tb-cache.h"
 
 typedef struct InheritedFlag {
     const char *flag;
@@ -138,6 +139,7 @@ static bool root_has_changed(void)
 static void before_exec(void)
 {
     report_write();
+    tb_cache_save(false);
 }
 
 static int exec_guest(const ProgramRequest *request, const Program *program,

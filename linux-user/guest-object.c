@@ -9,16 +9,19 @@
 #include "exec/page-protection.h"
 #include "linux-user/guest-object.h"
 #include "linux-user/passthrough.h"
+#include "linux-user/tb-cache.h"
 
 GuestObjectList guest_objects = QTAILQ_HEAD_INITIALIZER(guest_objects);
 
 static void object_added(GuestObject *object)
 {
     passthrough_object_added(object);
+    tb_cache_object_added(object);
 }
 
 static void object_removed(GuestObject *object)
 {
+    tb_cache_object_removed(object);
     passthrough_object_removed(object);
 }
 

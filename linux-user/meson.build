@@ -20,6 +20,7 @@ specific_ss.add(files(
   'location.c',
   'program.c',
   'settings.c',
+  'tb-cache.c',
   'x86_64/callback-stub.c',
   'x86_64/decode.c',
   'x86_64/native-call.c',

@@ -5,3 +5,6 @@ specific_ss.add(files(
   'ops.c',
   'techniques.c',
 ))
+
+subdir('cache')
+specific_ss.add(xxhash, tb_cache_store_sources, tb_cache_emulator_sources)

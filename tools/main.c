@@ -19,6 +19,7 @@ static const struct {
     { "profile", profile_command, "run a program and show where time went" },
     { "binfmt", binfmt_command, "have the kernel start the emulator itself" },
     { "bundle", bundle_command, "gather the emulator for use in containers" },
+    { "cache", cache_command, "look after the translation cache" },
 };
 
 /* Finds a program in an installation, or else in a build tree. */

@@ -3,6 +3,7 @@
 tools_sources = files(
   'binfmt.c',
   'bundle.c',
+  'cache.c',
   'explain.c',
   'main.c',
   'needed.c',
@@ -19,4 +20,5 @@ tools_sources += files(
   '../linux-user/x86_64/decode.c',
 )
 tools_sources += [lid_reader_sources, lid_verdict_sources, lidc_frontend_sources]
-tools_dependencies = [glib]
+tools_sources += tb_cache_store_sources
+tools_dependencies = [glib, xxhash]

@@ -15,6 +15,7 @@
 /* Each gets its own name as argv[0], and the settings ready for use. */
 int binfmt_command(int argc, char **argv);
 int bundle_command(int argc, char **argv);
+int cache_command(int argc, char **argv);
 int explain_command(int argc, char **argv);
 int profile_command(int argc, char **argv);
 

@@ -1,0 +1,116 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""What the cache serves."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from cache.support import HERE, build_guest, build_plugin
+from harness import BUILD, ROOT, compile_c, run
+
+
+def assert_mostly_cached(cold, warm):
+    assert warm.blocks("translated") < cold.blocks("translated") / 10
+    assert warm.blocks("from_cache") > cold.blocks("translated") / 2
+
+
+def test_signals_are_exact_in_cached_code(cache, guest):
+    cold, warm = cache.warm(guest, "sort", "fault", "spin")
+    assert cold.blocks("from_cache") == 0
+    assert "at the load: 1, rax 42, carry 1" in warm.stdout
+    assert_mostly_cached(cold, warm)
+
+
+def test_static_program(cache, static_guest):
+    assert_mostly_cached(*cache.warm(static_guest, "sort", "fault"))
+
+
+@pytest.mark.parametrize("flags", [["-no-pie"], ["-static-pie", "-DSTATIC"],
+                                   ["-Wl,-z,noseparate-code,-z,max-page-size=0x200000"]])
+def test_other_ways_of_linking(native_cache, flags):
+    program = build_guest(native_cache.scratch / "program", *flags)
+    assert_mostly_cached(*native_cache.warm(program, "sort", "answer"))
+
+
+def test_guest_base(native_cache, guest):
+    native_cache.warm(guest, "sort")
+    cold, warm = native_cache.warm(guest, "sort", "fault", flags=["-B", "0x100000000"])
+    assert cold.blocks("from_cache") == 0
+    assert_mostly_cached(cold, warm)
+
+
+def test_threads_never_get_code_without_atomics(cache, static_guest):
+    cold, warm = cache.warm(static_guest, "threads")
+    assert warm.stdout == "200000\n"
+    assert len(cache.images) == 2
+    assert warm.blocks("translated") < cold.blocks("translated") / 4
+
+
+def test_one_image_of_libc_serves_every_program(native_cache, guest):
+    native_cache.check(guest, "answer")
+    native_cache.check("/bin/echo")
+    assert native_cache.hit("libc.so.6")
+    assert not native_cache.hit("/bin/echo")
+
+
+def test_only_what_ran_is_stored_and_later_runs_add(cache, static_guest):
+    _, before = cache.warm(static_guest, "answer")
+    first, second = cache.warm(static_guest, "answer", "sort")
+    assert first.blocks("translated") > 50
+    assert second.blocks("translated") < first.blocks("translated") / 4
+    assert second.blocks("from_cache") > before.blocks("from_cache") + 50
+    assert len(cache.images) == 1
+
+
+def test_libraries_hit_in_any_order(cache, guest):
+    plain = build_plugin(cache.scratch / "plain.so", 1)
+    aligned = build_plugin(cache.scratch / "aligned.so", 2,
+                           "-Wl,-z,noseparate-code,-z,max-page-size=0x200000")
+    twin = shutil.copy(plain, cache.scratch / "twin.so")  # wants the same address
+    cache.check(guest, "open", plain, "open", twin, "open", aligned, "close")
+    cache.check(guest, "open", aligned, "close", "open", aligned, "open", plain, "open", twin)
+    assert cache.hit(plain) and cache.hit(aligned) and cache.hit(twin), cache.log
+
+
+def test_forked_child_adds_its_code(native_cache, static_guest):
+    native_cache.warm(static_guest, "fork")
+    assert native_cache.check(static_guest, "sort").blocks("translated") < 30
+
+
+def test_images_are_mapped_read_only(native_cache, guest):
+    native_cache.warm(guest, "await")
+    with subprocess.Popen([native_cache.emulator.command, *native_cache.flags, guest, "await"],
+                          stdin=subprocess.PIPE, stdout=subprocess.PIPE, env={}) as process:
+        assert process.stdout.readline() == b"ready\n"
+        maps = Path(f"/proc/{process.pid}/maps").read_text().splitlines()
+    assert [line.split()[1] for line in maps if ".tbc" in line] == ["r-xp"] * 3
+
+
+def test_default_directories(native_cache, static_guest):
+    emulator, home = native_cache.emulator, native_cache.scratch
+    for variables, directory in [({}, ".cache/qemu-lid"),
+                                 ({"XDG_CACHE_HOME": home / "xdg"}, "xdg/qemu-lid"),
+                                 ({"QEMU_TB_CACHE": home / "named"}, "named")]:
+        emulator.run("-d", "tbcache", static_guest, env={"QEMU_TB_CACHE": None} | variables)
+        assert len(list((home / directory).glob("*.tbc"))) == 1
+        assert (home / directory).stat().st_mode & 0o777 == 0o700
+
+
+@pytest.mark.parametrize("flags", [["-tb-cache", "off"], ["-d", "in_asm"], ["-one-insn-per-tb"]])
+def test_options_that_bypass_it(native_cache, static_guest, flags):
+    native_cache.warm(static_guest, "answer")
+    result = native_cache.check(static_guest, "answer", flags=flags)
+    assert result.blocks("from_cache") == 0
+    assert result.blocks("translated") > 100
+
+
+def test_image_format(tmp_path):
+    glib = run(["pkg-config", "--cflags", "--libs", "glib-2.0"]).stdout.split()
+    sources = [ROOT / f"tcg/cache/{name}.c"
+               for name in ("builder", "digest", "error", "image", "placement")]
+    program = compile_c(tmp_path / "image-test", HERE / "image-test.c", *sources, "-O0",
+                        "-fsanitize=address,undefined", "-fno-sanitize-recover=all",
+                        "-D_GNU_SOURCE", "-iquote", ROOT, "-iquote", BUILD / "tcg/cache", *glib)
+    result = run([program])
+    assert result.status == 0, result.stdout + result.stderr
