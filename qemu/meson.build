@@ -7,7 +7,7 @@ configure_file(output: 'lid-version.h', configuration: lid_version)
 
 subdir('lid')
 subdir('linux-user')
-subdir('target/i386/fpu')
+subdir('target/i386')
 subdir('tcg')
 
 specific_ss.add(lid_reader_sources, lid_verdict_sources, lid_runtime_sources,

@@ -14,6 +14,8 @@ static Pin pins[TCG_TARGET_NB_REGS];    /* in order of their place in env */
 static int pin_count;
 static TCGRegSet pinned_regs;
 static intptr_t pc_offset;
+/* Nothing falls through to this address. */
+static const tcg_insn_unit *end_of_last_exit;
 
 /* The operands of lea, guest_load and guest_store. */
 typedef struct HostOperand {
@@ -30,13 +32,13 @@ static bool exit_must_poll(TCGContext *s, uint64_t target)
     return target <= s->gen_tb->pc;
 }
 
-/* Call with the site as the next thing to emit. */
-static const tcg_insn_unit *note_site(TCGContext *s, uint64_t target)
+static const tcg_insn_unit *note_site(TCGContext *s, tcg_insn_unit *site,
+                                      uint64_t target)
 {
-    BlockExit exit = { tcg_current_code_size(s), target };
+    BlockExit exit = { tcg_ptr_byte_diff(site, s->code_buf), target };
 
     g_array_append_val(block_exits, exit);
-    return tcg_splitwx_to_rx(s->code_ptr);
+    return tcg_splitwx_to_rx(site);
 }
 
 static intptr_t helper_offset(const char *helper)
@@ -79,32 +81,11 @@ static HostOperand host_operand(const TCGArg *args, const int *const_args)
     };
 }
 
-static void tcg_out_our_op(TCGContext *s, TCGOpcode opc,
-                           const TCGArg *args, const int *const_args)
+static void tcg_out_addressing(TCGContext *s, TCGOpcode opc,
+                               const TCGArg *args, const int *const_args)
 {
-    HostOperand operand;
+    HostOperand operand = host_operand(args, const_args);
 
-    switch (opc) {
-    case INDEX_op_jump_direct:
-        tcg_out_jump_direct(s, args[0]);
-        return;
-    case INDEX_op_jump_indirect:
-        tcg_out_jump_indirect(s, args[0]);
-        return;
-    case INDEX_op_call_direct:
-        tcg_out_call_direct(s, args[0], args[1], args[2]);
-        return;
-    case INDEX_op_call_indirect:
-        tcg_out_call_indirect(s, args[0], args[1], args[2]);
-        return;
-    case INDEX_op_return_to:
-        tcg_out_return_to(s, args[0], args[1]);
-        return;
-    default:
-        break;
-    }
-
-    operand = host_operand(args, const_args);
     if (opc == INDEX_op_lea) {
         tcg_out_lea(s, args[0], operand, args[5]);
     } else if (opc == INDEX_op_guest_load) {
@@ -112,4 +93,30 @@ static void tcg_out_our_op(TCGContext *s, TCGOpcode opc,
     } else {
         tcg_out_guest_store(s, args[0], const_args[0], operand, args[5]);
     }
+}
+
+static void tcg_out_our_op(TCGContext *s, TCGOpcode opc,
+                           const TCGArg *args, const int *const_args)
+{
+    switch (opc) {
+    case INDEX_op_jump_direct:
+        tcg_out_jump_direct(s, args[0]);
+        break;
+    case INDEX_op_jump_indirect:
+        tcg_out_jump_indirect(s, args[0]);
+        break;
+    case INDEX_op_call_direct:
+        tcg_out_call_direct(s, args[0], args[1], args[2]);
+        break;
+    case INDEX_op_call_indirect:
+        tcg_out_call_indirect(s, args[0], args[1], args[2]);
+        break;
+    case INDEX_op_return_to:
+        tcg_out_return_to(s, args[0], args[1]);
+        break;
+    default:
+        tcg_out_addressing(s, opc, args, const_args);
+        return;
+    }
+    end_of_last_exit = s->code_ptr;
 }

@@ -70,6 +70,7 @@ static void begin_block(TCGContext *s)
         fix_pin(&pins[i]);
     }
     absent_pins = saved_pins = 0;
+    end_of_last_exit = NULL;
     block_is_portable = true;
     g_array_set_size(block_exits, 0);
     tcg_out_tb_start(s);

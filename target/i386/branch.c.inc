@@ -13,8 +13,9 @@ static void gen_flags_for_exit(uint64_t recipe, bool is_stored, bool are_dead)
     }
 }
 
-static void gen_current_flags_for_exit(DisasContext *s, bool are_dead)
+static void gen_prepare_exit(DisasContext *s, bool are_dead)
 {
+    gen_settle_sp(s);
     gen_flags_for_exit(current_recipe(s), !s->cc_op_dirty, are_dead);
     s->base.is_jmp = DISAS_NORETURN;
 }
@@ -32,7 +33,7 @@ static void gen_guest_jump(DisasContext *s, TCGv target)
         gen_leave_for(s, target);
         return;
     }
-    gen_current_flags_for_exit(s, false);
+    gen_prepare_exit(s, false);
     tcg_gen_jump_indirect(target);
 }
 
@@ -46,7 +47,7 @@ static void gen_guest_call(DisasContext *s, TCGv target, vaddr return_pc)
         gen_leave_for(s, saved_target);
         return;
     }
-    gen_current_flags_for_exit(s, false);
+    gen_prepare_exit(s, false);
     tcg_gen_call_indirect(saved_target, return_pc, cpu_regs[R_ESP]);
 }
 
@@ -59,20 +60,20 @@ static void gen_guest_return(DisasContext *s, int popped_bytes)
         gen_leave_for(s, target);
         return;
     }
-    gen_current_flags_for_exit(s, false);
+    gen_prepare_exit(s, false);
     tcg_gen_return_to(target, cpu_regs[R_ESP]);
 }
 
 static void gen_direct_jump(DisasContext *s, vaddr target)
 {
-    gen_current_flags_for_exit(s, flags_are_dead_at(s, target));
+    gen_prepare_exit(s, flags_are_dead_at(s, target));
     tcg_gen_jump_direct(target);
 }
 
 static void gen_guest_call_to(DisasContext *s, vaddr target)
 {
     gen_short_push(s, tcg_constant_tl(s->pc));
-    gen_current_flags_for_exit(s, flags_are_dead_at(s, target));
+    gen_prepare_exit(s, flags_are_dead_at(s, target));
     tcg_gen_call_direct(target, s->pc, cpu_regs[R_ESP]);
 }
 
@@ -83,8 +84,7 @@ static void gen_side_exit(DisasContext *s, Condition c, vaddr target)
     *exit = (SideExit) {
         gen_new_label(), target, current_recipe(s), !s->cc_op_dirty,
     };
-    (c.narrow ? tcg_gen_narrow_brcond : tcg_gen_brcond_i64)(c.cond, c.a, c.b,
-                                                            exit->label);
+    gen_branch_if(c, exit->label);
 }
 
 /* Compilers lay code out so that only backward branches are mostly taken. */

@@ -61,6 +61,13 @@ static FlagUse classify_insn(const uint8_t **code)
         return FLAGS_OVERWRITTEN;
     case 0xf6: case 0xf7:                   /* TEST */
         return *p >> 3 == 0xc0 >> 3 ? FLAGS_OVERWRITTEN : FLAGS_NEEDED;
+    case 0xc1:                              /* SHL, SHR, SAR */
+        return *p >= 0xe0 && (p[1] & 31) ? FLAGS_OVERWRITTEN : FLAGS_NEEDED;
+    case 0x69: case 0x6b: case 0x1af:       /* IMUL */
+        return in_registers ? FLAGS_OVERWRITTEN : FLAGS_NEEDED;
+    case 0xff:                              /* INC and DEC only pass CF on */
+        *code = p + 1;
+        return *p >> 4 == 0xc ? FLAGS_KEPT : FLAGS_NEEDED;
     case 0x63: case 0x88 ... 0x8b:          /* MOV */
     case 0x1b6: case 0x1b7: case 0x1be: case 0x1bf:
         *code = p + 1;

@@ -13,10 +13,15 @@ static uint64_t current_recipe(const DisasContext *s)
     return s->trace.recipe ?: s->cc_op;
 }
 
-/* Makes a fault in this instruction see the flags as they are now. */
-static void unwind_with_current_flags(DisasContext *s)
+static uint64_t unwind_word(const DisasContext *s)
 {
-    tcg_set_insn_start_param(s->base.insn_start, 1, current_recipe(s));
+    return FIELD_DP64(current_recipe(s), UNWIND, SP_LAG, s->trace.sp_lag);
+}
+
+/* Makes a fault in this instruction see the state as it is now. */
+static void unwind_to_here(DisasContext *s)
+{
+    tcg_set_insn_start_param(s->base.insn_start, 1, unwind_word(s));
 }
 
 static TCGv recipe_a(uint64_t recipe)
@@ -157,6 +162,12 @@ typedef struct Condition {
     bool narrow;    /* compares only the low 32 bits */
 } Condition;
 
+static void gen_branch_if(Condition c, TCGLabel *label)
+{
+    (c.narrow ? tcg_gen_narrow_brcond : tcg_gen_brcond_i64)(c.cond, c.a, c.b,
+                                                            label);
+}
+
 static Condition widened(Condition c, MemOp size)
 {
     bool sign = is_signed_cond(c.cond);
@@ -224,6 +235,19 @@ static Condition subtraction_condition(uint64_t recipe, TCGCond cond,
     return compare(cond, minuend, recipe_b(recipe), size);
 }
 
+/* A sum overflows if its sign differs from that of both addends. */
+static Condition overflow_condition(uint64_t recipe, bool adds, MemOp size)
+{
+    TCGv result = gen_recipe_result(recipe), b = recipe_b(recipe);
+    TCGv a = tcg_temp_new(), sign = tcg_temp_new();
+
+    (adds ? tcg_gen_sub_tl : tcg_gen_add_tl)(a, result, b);
+    tcg_gen_xor_tl(sign, adds ? result : a, b);
+    tcg_gen_xor_tl(a, a, result);
+    tcg_gen_and_tl(sign, sign, a);
+    return test_bits(TCG_COND_TSTNE, sign, 1ull << ((8 << size) - 1));
+}
+
 /* Returns false for the rare conditions that need settled flags. */
 static bool recipe_condition(uint64_t recipe, int jcc, Condition *c)
 {
@@ -250,7 +274,9 @@ static bool recipe_condition(uint64_t recipe, int jcc, Condition *c)
                      tcg_constant_tl(0), size);
     } else if (op == CC_OP_ADDB && jcc == JCC_B) {
         *c = compare(TCG_COND_LTU, recipe_a(recipe), recipe_b(recipe), size);
-    } else if (op == CC_OP_SUBB && jcc != JCC_O && jcc != JCC_P) {
+    } else if ((op == CC_OP_ADDB || op == CC_OP_SUBB) && jcc == JCC_O) {
+        *c = overflow_condition(recipe, op == CC_OP_ADDB, size);
+    } else if (op == CC_OP_SUBB && jcc != JCC_P) {
         static const TCGCond conds[] = {
             [JCC_B] = TCG_COND_LTU, [JCC_BE] = TCG_COND_LEU,
             [JCC_L] = TCG_COND_LT, [JCC_LE] = TCG_COND_LE,
@@ -275,7 +301,7 @@ static Condition gen_condition(DisasContext *s, int code)
     }
     gen_settle_flags(s);
     cc = gen_prepare_cc(s, code, NULL);
-    unwind_with_current_flags(s);
+    unwind_to_here(s);
     return (Condition) { cc.cond, cc.reg,
                          cc.use_reg2 ? cc.reg2 : tcg_constant_tl(cc.imm) };
 }

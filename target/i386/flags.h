@@ -64,8 +64,11 @@ static inline CCOp flags_follow_recipe(uint32_t recipe, target_ulong *a,
     return op;
 }
 
-/* Applies the recipe from an instruction's unwind data. */
-static inline void flags_restore(CPUX86State *env, uint64_t recipe)
+/* Above the recipe, unwind data says what is yet to be added to RSP. */
+FIELD(UNWIND, SP_LAG, 42, 22)
+
+/* Applies the second word of an instruction's unwind data. */
+static inline void apply_unwind_word(CPUX86State *env, uint64_t recipe)
 {
     unsigned a = FIELD_EX64(recipe, RECIPE, A_REG);
     unsigned b = FIELD_EX64(recipe, RECIPE, B_REG);
@@ -76,7 +79,10 @@ static inline void flags_restore(CPUX86State *env, uint64_t recipe)
     if (b) {
         env->cc_src = env->regs[b - 1];
     }
-    env->cc_op = recipe;
+    if ((uint32_t)recipe != CC_OP_DYNAMIC) {
+        env->cc_op = recipe;
+    }
+    env->regs[R_ESP] += FIELD_SEX64(recipe, UNWIND, SP_LAG);
 }
 
 #endif

@@ -127,22 +127,51 @@ static bool gen_short_LEA(DisasContext *s, X86DecodedInsn *decode)
     return true;
 }
 
+static TCGAddress stack_address(DisasContext *s, int offset)
+{
+    return (TCGAddress) { cpu_regs[R_ESP],
+                          .displacement = s->trace.sp_lag + offset };
+}
+
+static void move_sp(DisasContext *s, int offset)
+{
+    gen_release_reg(s, R_ESP);
+    s->trace.sp_lag += offset;
+}
+
+static void gen_settle_sp(DisasContext *s)
+{
+    tcg_gen_addi_tl(cpu_regs[R_ESP], cpu_regs[R_ESP], s->trace.sp_lag);
+    s->trace.sp_lag = 0;
+}
+
+/* Whether the instruction can do without an up-to-date RSP. */
+static bool allows_sp_lag(DisasContext *s, X86DecodedInsn *decode)
+{
+    X86GenFunc gen = decode->e.gen;
+
+    for (int i = 0; i < 3; i++) {
+        X86DecodedOp *op = &decode->op[i];
+
+        if (op->has_ea ? decode->mem.base == R_ESP
+                       : op->unit == X86_OP_INT && op->n == R_ESP) {
+            return false;
+        }
+    }
+    return gen == gen_PUSH || gen == gen_POP || gen == gen_MOV ||
+           gen == gen_CALL || gen == gen_RET;
+}
+
 static void gen_short_push(DisasContext *s, TCGv value)
 {
-    TCGv sp = cpu_regs[R_ESP];
-
-    tcg_gen_guest_store(value, (TCGAddress) { sp, .displacement = -8 }, MO_64);
-    gen_release_reg(s, R_ESP);
-    tcg_gen_subi_tl(sp, sp, 8);
+    tcg_gen_guest_store(value, stack_address(s, -8), MO_64);
+    move_sp(s, -8);
 }
 
 static void gen_short_pop(DisasContext *s, TCGv value, int extra_bytes)
 {
-    TCGv sp = cpu_regs[R_ESP];
-
-    tcg_gen_guest_load(value, (TCGAddress) { sp }, MO_64);
-    gen_release_reg(s, R_ESP);
-    tcg_gen_addi_tl(sp, sp, 8 + extra_bytes);
+    tcg_gen_guest_load(value, stack_address(s, 0), MO_64);
+    move_sp(s, 8 + extra_bytes);
 }
 
 static bool gen_short_PUSH(DisasContext *s, X86DecodedInsn *decode)

@@ -6,6 +6,7 @@
 #include "target/i386/flags.c.inc"
 #include "target/i386/dead-flags.c.inc"
 #include "target/i386/integer.c.inc"
+#include "target/i386/slow-insns.c.inc"
 #include "target/i386/branch.c.inc"
 
 static void pin_guest_registers(void)
@@ -33,6 +34,7 @@ static void trace_begin(DisasContext *s)
         s->jmp_opt = false;
     }
     s->trace.recipe = 0;
+    s->trace.sp_lag = 0;
     s->trace.side_exit_count = 0;
     for (int i = 0; i < ARRAY_SIZE(s->trace.scratch); i++) {
         s->trace.scratch[i] = tcg_temp_ebb_new_i64();
@@ -61,17 +63,36 @@ static void gen_hand_over_flags(DisasContext *s, X86DecodedInsn *decode)
         return;
     }
     gen_settle_flags(s);
-    unwind_with_current_flags(s);
+    unwind_to_here(s);
+}
+
+static void gen_catch_up_sp(DisasContext *s)
+{
+    if (s->trace.sp_lag) {
+        gen_settle_sp(s);
+        unwind_to_here(s);
+    }
+}
+
+/* For code that is about to leave the block by QEMU's own means. */
+static void gen_settle_state(DisasContext *s)
+{
+    gen_settle_sp(s);
+    gen_settle_flags(s);
 }
 
 /* Returns false if the instruction is left to QEMU's own emitter. */
 static bool gen_trace_insn(DisasContext *s, X86DecodedInsn *decode)
 {
+    if (s->trace.sp_lag && !allows_sp_lag(s, decode)) {
+        gen_catch_up_sp(s);
+    }
     if (gen_linked_branch(s, decode) || gen_short_integer(s, decode)) {
         return true;
     }
+    gen_catch_up_sp(s);
     gen_hand_over_flags(s, decode);
-    return false;
+    return gen_shortcut(s, decode);
 }
 
 /* For direct jumps in QEMU's own emitters. */

@@ -23,13 +23,15 @@ typedef struct SideExit {
 typedef struct TraceState {
     /* If not 0, this describes the flags in place of QEMU's own globals. */
     uint64_t recipe;
+    /* A run of pushes and pops adds this to RSP at its end. */
+    int sp_lag;
     /* For use within one instruction that has no labels. */
     TCGv scratch[3];
     int side_exit_count;
     SideExit side_exits[MAX_SIDE_EXITS];
 } TraceState;
 
-static void gen_settle_flags(DisasContext *s);
+static void gen_settle_state(DisasContext *s);
 static void gen_linked_jump(DisasContext *s, vaddr target);
 
 /* Each of these ends a path through the block. */

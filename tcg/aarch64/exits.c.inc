@@ -63,7 +63,7 @@ static void tcg_out_leave(TCGContext *s)
 static const tcg_insn_unit *tcg_out_site(TCGContext *s, AArch64Insn insn,
                                          uint64_t target)
 {
-    const tcg_insn_unit *site = note_site(s, target);
+    const tcg_insn_unit *site = note_site(s, s->code_ptr, target);
 
     tcg_out_insn_3206(s, insn, 1);
     return site;

@@ -17,7 +17,7 @@ static inline unsigned lookup_hash(uint64_t pc)
     return (uint32_t)pc * LOOKUP_MULTIPLIER >> (32 - LOOKUP_BITS);
 }
 
-/* A site is JMP or CALL with a 32-bit displacement, the word to patch. */
+/* A site is JMP, Jcc or CALL with a 32-bit displacement, the word to patch. */
 #define SITE_WORD_OFFSET 1
 
 static inline uint32_t site_word_for(const void *site, const void *block)

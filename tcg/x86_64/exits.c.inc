@@ -56,18 +56,25 @@ static void tcg_out_leave(TCGContext *s)
     tcg_out_goto_stub(s, LINKS_OFFSET(leave_stub));
 }
 
+/* Instruction fetch sees all or none of a store within 16 aligned bytes. */
+static int padding_for_site(const tcg_insn_unit *site)
+{
+    int offset = (uintptr_t)(site + SITE_WORD_OFFSET) % 16;
+
+    return offset > 12 ? 16 - offset : 0;
+}
+
 /* Emits a patchable branch to the next instruction. */
 static const tcg_insn_unit *tcg_out_site(TCGContext *s, int opc,
                                          uint64_t target)
 {
-    /* A store within one aligned quadword is atomic to instruction fetch. */
-    int misalignment = (uintptr_t)(s->code_ptr + SITE_WORD_OFFSET) % 8;
+    int padding = padding_for_site(s->code_ptr);
     const tcg_insn_unit *site;
 
-    if (misalignment > 4) {
-        tcg_out_nopn(s, 8 - misalignment);
+    if (padding) {
+        tcg_out_nopn(s, padding);
     }
-    site = note_site(s, target);
+    site = note_site(s, s->code_ptr, target);
     tcg_out8(s, opc);
     tcg_out32(s, 0);
     return site;
@@ -79,10 +86,36 @@ static void tcg_out_request_link(TCGContext *s, const tcg_insn_unit *site)
     tcg_out_goto_stub(s, LINKS_OFFSET(link_stub));
 }
 
+/*
+ * If one branch is the only way here, it can be the site itself. The last
+ * five bytes of a Jcc look enough like a JMP.
+ */
+static tcg_insn_unit *only_branch_here(TCGContext *s)
+{
+    TCGLabel *label;
+
+    if (s->code_ptr != end_of_last_exit) {
+        return NULL;
+    }
+    QSIMPLEQ_FOREACH(label, &s->labels, next) {
+        TCGRelocation *use = QSIMPLEQ_FIRST(&label->relocs);
+
+        if (label->has_value &&
+            label->u.value_ptr == tcg_splitwx_to_rx(s->code_ptr)) {
+            return use && !QSIMPLEQ_NEXT(use, next) && use->type == R_386_PC32
+                   ? use->ptr - SITE_WORD_OFFSET : NULL;
+        }
+    }
+    return NULL;
+}
+
 static void tcg_out_jump_direct(TCGContext *s, uint64_t target)
 {
     tcg_insn_unit *wanted = exit_must_poll(s, target) ? tcg_out_poll(s) : NULL;
-    const tcg_insn_unit *site = tcg_out_site(s, OPC_JMP_long, target);
+    tcg_insn_unit *branch = only_branch_here(s);
+    const tcg_insn_unit *site = branch && !padding_for_site(branch)
+                                ? note_site(s, branch, target)
+                                : tcg_out_site(s, OPC_JMP_long, target);
 
     tcg_out_land(s, wanted);
     tcg_out_movi(s, TCG_TYPE_I64, REG_TARGET, target);

@@ -22,7 +22,8 @@ typedef struct Case {
 #define CASE(flags, code) \
     asm(".pushsection cases, \"aw\"; .quad 9f, " STRING(flags) "; .popsection" \
         "; .text; 9: mov %rdi, %rax; mov %rsi, %rbx; mov %rdi, %r9" \
-        "; mov %rsi, %r15; xor %ecx, %ecx; " code "; ud2")
+        "; mov %rsp, %r8; mov %rsi, %r15; xor %ecx, %ecx; " code \
+        "; ud2")
 
 /* Ways to reach a fault, after the instruction that sets the flags. */
 #define CASES(flags, code) \
@@ -34,6 +35,7 @@ typedef struct Case {
          " %ebx"); \
     CASE(flags, code "; call 1f; 1: setc (%rcx)"); \
     CASE(flags, code "; cmovc %rbx, %rax; cltq; movups (%rcx), %xmm0"); \
+    CASE(flags, code "; push %rax; push %rbx; pop %r15; push (%rcx)"); \
     CASE(flags, code "; movaps 1(%rdx), %xmm0"); \
     CASE(flags, code "; fldt (%rcx)")
 
@@ -66,9 +68,9 @@ static void on_fault(int signal, siginfo_t *info, void *context)
 {
     const greg_t *regs = ((ucontext_t *)context)->uc_mcontext.gregs;
 
-    printf("%td: +%lld flags %llx, %llx %llx %llx %llx\n",
+    printf("%td: +%lld flags %llx, stack %lld, %llx %llx %llx %llx\n",
            current - __start_cases, regs[REG_RIP] - (greg_t)current->run,
-           regs[REG_EFL] & current->defined_flags,
+           regs[REG_EFL] & current->defined_flags, regs[REG_RSP] - regs[REG_R8],
            regs[REG_RAX], regs[REG_RBX], regs[REG_R9], regs[REG_R15]);
     siglongjmp(escape, 1);
 }

@@ -8,7 +8,7 @@ import time
 import pytest
 from harness import HANG_SECONDS, run
 
-PROGRAMS = ["returns", "interrupts", "faults", "changes"]
+PROGRAMS = ["returns", "interrupts", "faults", "changes", "long-insns"]
 TECHNIQUES = ["lookup", "returns", "chaining", "traces", "registers", "integer", "dead-flags"]
 EMULATED = ["-lid", "none"]
 
@@ -61,9 +61,9 @@ def test_switches_are_listed_and_checked(emulator):
 
 def test_debugger_stops_in_code_that_was_linked(emulator, program):
     guest, socket = program("returns", "-static"), emulator.scratch / "gdb"
-    commands = [f"target remote {socket}", "break *odd_stack", "ignore 1 9", "continue", "delete",
-                "break *redirected", "continue", "print $edi", "stepi 2", "info symbol $pc",
-                "delete", "continue"]
+    commands = [f"target remote {socket}", "handle SIGSEGV nostop", "break *odd_stack",
+                "ignore 1 9", "continue", "delete", "break *redirected", "continue", "print $edi",
+                "stepi 2", "info symbol $pc", "delete", "continue"]
     with subprocess.Popen([emulator.command, *EMULATED, "-tb-cache", "off", "-g", socket, guest],
                           stdout=subprocess.PIPE, text=True) as process:
         try:
