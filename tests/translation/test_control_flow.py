@@ -11,6 +11,8 @@ from harness import HANG_SECONDS, run
 PROGRAMS = ["returns", "interrupts", "faults", "changes", "long-insns"]
 TECHNIQUES = ["lookup", "returns", "chaining", "traces", "registers", "integer", "dead-flags"]
 EMULATED = ["-lid", "none"]
+NESTED_IS_LONG = pytest.mark.parametrize(
+    "emulator", ["x86_64", pytest.param("aarch64", marks=pytest.mark.long)], indirect=True)
 
 
 @pytest.mark.parametrize("name", PROGRAMS)
@@ -20,6 +22,7 @@ def test_program(emulator, program, name, flags):
     assert result.status == 0 and result.stdout
 
 
+@NESTED_IS_LONG
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_program_at_low_addresses(emulator, program, name):
     assert emulator.same_as_direct(program(name, "-static"), flags=EMULATED).status == 0
@@ -32,6 +35,7 @@ def test_more_targets_than_the_table_or_the_buffer_holds(emulator, program, flag
     assert "many targets" in result.stdout
 
 
+@NESTED_IS_LONG
 @pytest.mark.parametrize("technique", TECHNIQUES)
 def test_each_switch_changes_the_code_and_not_the_result(emulator, program, technique):
     def measure(*flags):

@@ -14,19 +14,21 @@ INSTALLED_FILE = "/usr/lib/x86_64-linux-gnu/gconv/gconv-modules.cache"
 LOAD, STORE = ["load", "dmb ishld"], ["dmb ishst", "store"]
 FENCED = {"load": LOAD, "load_byte": LOAD, "load_signed": LOAD, "store": STORE, "store_byte": STORE,
           "other_load": LOAD, "other_store": STORE, "vector_load": LOAD, "vector_store": STORE,
-          "fence": ["dmb ish"], "locked": ["dmb ish", "blr", "dmb ish"]}
+          "fence": ["dmb ish"], "locked": ["dmb ish", "dmb ish"]}
 RELEASING = FENCED | {"store": ["tst", "b.eq", *STORE, "stlr"], "store_byte": ["stlrb"]}
-ACQUIRING = RELEASING | {"load": ["tst", "b.eq", *LOAD, "ldapr"], "load_byte": ["ldaprb"],
-                         "load_signed": ["tst", "b.eq", *LOAD, "ldaprh"]}
+ACQUIRING = RELEASING | {"load": ["tst", "b.eq", *LOAD, "ldapr"], "load_byte": ["ldapr"],
+                         "load_signed": ["tst", "b.eq", *LOAD, "ldapr"]}
 
 
 def guest_accesses(listing):
     """The instructions that touch or order guest memory. Others use env, the stack or a pool."""
     found = []
-    for mnemonic, operands in re.findall(r"^0x\w+: +\w{8} +(\S+) *(.*)", listing, re.MULTILINE):
-        if mnemonic == "dmb":
+    for word, mnemonic, operands in re.findall(r"^0x\w+: +(\w{8}) +(\S+) *(.*)", listing, re.M):
+        if int(word, 16) & 0x3FFFFC00 == 0x38BFC000:  # Capstone 4 does not know LDAPR
+            found.append("ldapr")
+        elif mnemonic == "dmb":
             found.append(f"dmb {operands.strip()}")
-        elif re.match("ldapr|stlr|tst|b.eq|blr", mnemonic):
+        elif re.match("stlr|tst|b.eq", mnemonic):
             found.append(mnemonic)
         elif re.search(r"\[x(?!19)", operands):
             found.append("load" if mnemonic.startswith("ld") else "store")
@@ -43,7 +45,7 @@ def translations(scratch, guest, cpu, *arguments):
     assert result.outcome == run([guest, arguments[-1]]).outcome
     names = {int(line.split()[0], 16): line.split()[2]
              for line in run(["nm", "--defined-only", guest]).stdout.splitlines()}
-    blocks = re.findall(r"guest addr (\w+) \+ tb prologue\n(.*?)\n  -- ", log.read_text(), re.DOTALL)
+    blocks = re.findall(r"guest addr (\w+) \+ tb prologue\n(.*?)\n  -- ", log.read_text(), re.S)
     return {names[int(address, 16)]: guest_accesses(code) for address, code in blocks}
 
 

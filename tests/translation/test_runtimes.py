@@ -8,12 +8,8 @@ import pytest
 from harness import run
 
 HERE = Path(__file__).parent
-
-
-@pytest.fixture
-def slow_when_nested(emulator, request):
-    if emulator.host == "aarch64" and not request.config.getoption("--long"):
-        pytest.skip("too slow when nested; runs with --long")
+NESTED_IS_LONG = pytest.mark.parametrize(
+    "emulator", ["x86_64", pytest.param("aarch64", marks=pytest.mark.long)], indirect=True)
 
 
 @pytest.fixture(scope="module")
@@ -29,12 +25,14 @@ def test_go(emulator, go_program):
     assert emulator.same_as_direct(go_program).stdout == "true true true\n"
 
 
-def test_node(emulator, slow_when_nested):
+@NESTED_IS_LONG
+def test_node(emulator):
     result = emulator.same_as_direct(shutil.which("node"), HERE / "jit.js")
     assert len(result.stdout.splitlines()) == 12
 
 
-def test_java(emulator, slow_when_nested):
+@NESTED_IS_LONG
+def test_java(emulator):
     assert run(["javac", "-d", emulator.scratch, HERE / "Jit.java"]).status == 0
     result = emulator.same_as_direct(Path(shutil.which("java")).resolve(), "-Xmx64m", "Jit")
     assert len(result.stdout.splitlines()) == 16
