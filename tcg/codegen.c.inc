@@ -49,9 +49,15 @@ static intptr_t helper_offset(const char *helper)
     return helper - __executable_start;
 }
 
-#include TCG_HOST_FILE(registers.c.inc)
-#include TCG_HOST_FILE(addresses.c.inc)
-#include TCG_HOST_FILE(exits.c.inc)
+#ifdef __x86_64__
+#include "tcg/x86_64/registers.c.inc"
+#include "tcg/x86_64/addresses.c.inc"
+#include "tcg/x86_64/exits.c.inc"
+#else
+#include "tcg/aarch64/registers.c.inc"
+#include "tcg/aarch64/addresses.c.inc"
+#include "tcg/aarch64/exits.c.inc"
+#endif
 
 void tcg_set_pc_global(TCGv_i64 pc)
 {

@@ -294,6 +294,7 @@ void links_forget_range(uint64_t start, uint64_t last)
     CPU_FOREACH(cpu) {
         empty_ring(&cpu->neg.links);
         qatomic_set(&cpu->neg.links.mode, NULL);
+        /* Pairs with the barrier in cpu_handle_interrupt(). */
         smp_wmb();
         qatomic_set(&cpu->neg.icount_decr.u16.high, -1);
     }

@@ -7,12 +7,17 @@
 #define QEMU_LID_TCG_LINKS_H
 
 #include "qemu/bitops.h"
-#include "tcg/host.h"
 
 #define LOOKUP_BITS 14
 #define LOOKUP_SLOTS (1 << LOOKUP_BITS)
 
-#include TCG_HOST_FILE(branches.h)
+#if defined(__x86_64__)
+#include "tcg/x86_64/branches.h"
+#elif defined(__aarch64__)
+#include "tcg/aarch64/branches.h"
+#else
+#error "qemu-lid needs an AArch64 or x86-64 host"
+#endif
 
 /* What a slot of the lookup table points to. It never changes. */
 typedef struct LinkTarget {

@@ -69,6 +69,8 @@ static void begin_block(TCGContext *s)
     for (int i = 0; i < pin_count; i++) {
         fix_pin(&pins[i]);
     }
+    /* The last translation may have been abandoned inside pins_call(). */
+    s->reserved_regs |= pinned_regs;
     absent_pins = saved_pins = 0;
     end_of_last_exit = NULL;
     block_is_portable = true;

@@ -10,10 +10,40 @@
 static const struct {
     const char *name;
     const char *summary;
-} techniques[] = {
-#define X(id, name, summary) { name, summary },
-    FOR_EACH_TECHNIQUE(X)
-#undef X
+} techniques[TECHNIQUE_COUNT] = {
+    [TECHNIQUE_LOOKUP] = {
+        "lookup", "find indirect targets in a table"
+    },
+    [TECHNIQUE_RETURNS] = {
+        "returns", "use the host's return prediction"
+    },
+    [TECHNIQUE_CHAINING] = {
+        "chaining", "link direct branches across pages"
+    },
+    [TECHNIQUE_TRACES] = {
+        "traces", "continue blocks past conditional branches"
+    },
+    [TECHNIQUE_REGISTERS] = {
+        "registers", "keep guest registers in host registers"
+    },
+    [TECHNIQUE_INTEGER] = {
+        "integer", "emit short code for common integer instructions"
+    },
+    [TECHNIQUE_DEAD_FLAGS] = {
+        "dead-flags", "drop flags that the next block overwrites"
+    },
+    [TECHNIQUE_SERIAL] = {
+        "serial", "map installed files shared without barriers"
+    },
+    [TECHNIQUE_ORDERING] = {
+        "ordering", "order memory with acquire and release"
+    },
+    [TECHNIQUE_FLOAT] = {
+        "float", "run SSE and AVX floating point on the host's FPU"
+    },
+    [TECHNIQUE_VECTOR] = {
+        "vector", "run other SSE and AVX instructions inline"
+    },
 };
 
 uint32_t techniques_disabled;

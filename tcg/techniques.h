@@ -6,24 +6,19 @@
 #ifndef QEMU_LID_TCG_TECHNIQUES_H
 #define QEMU_LID_TCG_TECHNIQUES_H
 
-#define FOR_EACH_TECHNIQUE(X) \
-    X(LOOKUP, "lookup", "find indirect targets in a table") \
-    X(RETURNS, "returns", "use the host's return prediction") \
-    X(CHAINING, "chaining", "link direct branches across pages") \
-    X(TRACES, "traces", "continue blocks past conditional branches") \
-    X(REGISTERS, "registers", "keep guest registers in host registers") \
-    X(INTEGER, "integer", "emit short code for common integer instructions") \
-    X(DEAD_FLAGS, "dead-flags", "drop flags that the next block overwrites") \
-    X(SERIAL, "serial", "map installed files shared without barriers") \
-    X(ORDERING, "ordering", "order memory with acquire and release") \
-    X(FLOAT, "float", "run SSE and AVX floating point on the host's FPU") \
-    X(VECTOR, "vector", "run other SSE and AVX instructions inline") \
-    /* end */
-
+/* techniques.c names them. */
 typedef enum Technique {
-#define X(id, name, summary) TECHNIQUE_##id,
-    FOR_EACH_TECHNIQUE(X)
-#undef X
+    TECHNIQUE_LOOKUP,
+    TECHNIQUE_RETURNS,
+    TECHNIQUE_CHAINING,
+    TECHNIQUE_TRACES,
+    TECHNIQUE_REGISTERS,
+    TECHNIQUE_INTEGER,
+    TECHNIQUE_DEAD_FLAGS,
+    TECHNIQUE_SERIAL,
+    TECHNIQUE_ORDERING,
+    TECHNIQUE_FLOAT,
+    TECHNIQUE_VECTOR,
     TECHNIQUE_COUNT
 } Technique;
 

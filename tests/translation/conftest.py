@@ -10,11 +10,11 @@ from harness import compile_c
 
 @pytest.fixture(scope="session")
 def program(tmp_path_factory):
-    """Maps the name of a C file here to its executable."""
+    """Maps the name of a program here to its executable."""
     directory = tmp_path_factory.mktemp("translation")
 
     @functools.cache
     def build(name, *flags):
         return compile_c(directory / "".join([name, *flags]), "-D_GNU_SOURCE", "-pthread", *flags,
-                         Path(__file__).with_name(f"{name}.c"))
+                         *Path(__file__).parent.glob(f"{name}.[cS]"))
     return build

@@ -11,7 +11,6 @@
 
 /* Each spins with RBX counting, and R11 a constant. */
 #define LOOP(name, code) \
-    void name(void); \
     asm(".text\n" #name ": xor %ebx, %ebx; mov $0x1234, %r11d\n" code "\n")
 
 LOOP(jump, "1: inc %rbx; jmp 1b");
@@ -25,6 +24,10 @@ LOOP(only_indirect_calls,
      "lea 1f(%rip), %rcx; push %rax; 1: pop %rax; inc %rbx; call *%rcx");
 LOOP(only_returns, "call 2f; 1: inc %rbx; sub $8, %rsp; 2: ret");
 LOOP(counted, "xor %ecx, %ecx; 1: inc %rbx; loop 1b");
+
+typedef void Loop(void);
+Loop jump, branch, side_exit, across_pages, indirect, calls, only_calls,
+     only_indirect_calls, only_returns, counted;
 
 static sigjmp_buf escape;
 
@@ -40,19 +43,20 @@ static void on_alarm(int signal, siginfo_t *info, void *context)
 
 int main(void)
 {
-    static void (*const loops[])(void) = {
+    static Loop *const loops[] = {
         jump, branch, side_exit, across_pages, indirect, calls, only_calls,
         only_indirect_calls, only_returns, counted,
     };
     /* The handler's frame must not cover what the loops left on the stack. */
     static char stack[65536];
+    static int i;   /* static, to survive longjmp */
     struct sigaction action = {
         .sa_sigaction = on_alarm, .sa_flags = SA_SIGINFO | SA_ONSTACK,
     };
 
     sigaltstack(&(stack_t) { stack, .ss_size = sizeof(stack) }, NULL);
     sigaction(SIGALRM, &action, NULL);
-    for (volatile int i = 0; i < sizeof(loops) / sizeof(*loops); i++) {
+    for (i = 0; i < sizeof(loops) / sizeof(*loops); i++) {
         if (!sigsetjmp(escape, 1)) {
             setitimer(ITIMER_REAL,
                       &(struct itimerval) { { 0, 20000 }, { 0, 20000 } }, NULL);

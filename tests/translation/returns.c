@@ -36,6 +36,7 @@ int redirected(int), unpaired(int), odd_stack(int), big_pop(void);
 static sigjmp_buf escape;
 static ucontext_t contexts[2];
 static uint64_t sum;
+static uintptr_t attempt;     /* static, to survive longjmp */
 
 static NOINLINE uint64_t recurse(int depth, int escapes)
 {
@@ -94,9 +95,9 @@ static void call_bad_targets(void)
     };
 
     sigaction(SIGSEGV, &action, NULL);
-    for (volatile uintptr_t target = 0; target < 3; target++) {
+    for (attempt = 0; attempt < 3; attempt++) {
         if (!sigsetjmp(escape, 1)) {
-            ((void (*)(void))target)();
+            ((void (*)(void))attempt)();
         }
     }
 }
@@ -133,9 +134,9 @@ int main(int argc, char **argv)
     report("rewritten");
     recurse(30000, 0);
     report("deep");
-    for (volatile int i = 0; i < ROUNDS; i++) {
+    for (attempt = 0; attempt < ROUNDS; attempt++) {
         if (!sigsetjmp(escape, 0)) {
-            recurse(i, i % 2);
+            recurse(attempt, attempt % 2);
         }
     }
     report("longjmp");

@@ -28,6 +28,7 @@ def test_program_at_low_addresses(emulator, program, name):
     assert emulator.same_as_direct(program(name, "-static"), flags=EMULATED).status == 0
 
 
+@NESTED_IS_LONG
 @pytest.mark.parametrize("flags", ["", "-tb-size 1"])
 def test_more_targets_than_the_table_or_the_buffer_holds(emulator, program, flags):
     result = emulator.same_as_direct(program("returns", "-static"), "many",

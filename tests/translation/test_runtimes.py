@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import run
+from harness import BUILD, run
 
 HERE = Path(__file__).parent
 NESTED_IS_LONG = pytest.mark.parametrize(
@@ -16,11 +16,12 @@ NESTED_IS_LONG = pytest.mark.parametrize(
 def go_program(tmp_path_factory):
     directory = tmp_path_factory.mktemp("go")
     result = run(["go", "build", "-o", directory / "preempt", HERE / "preempt.go"],
-                 env={"GOCACHE": directory, "GOTOOLCHAIN": "local", "CGO_ENABLED": 0})
+                 env={"GOCACHE": BUILD / "go-cache", "GOTOOLCHAIN": "local", "CGO_ENABLED": 0})
     assert result.status == 0, result.stderr
     return directory / "preempt"
 
 
+@NESTED_IS_LONG
 def test_go(emulator, go_program):
     assert emulator.same_as_direct(go_program).stdout == "true true true\n"
 
