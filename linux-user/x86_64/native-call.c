@@ -69,7 +69,7 @@ static inline void write_arguments(CPUX86State *env, const LidRegs *regs)
     }
 #pragma GCC unroll 8
     for (int i = 0; i < LID_FPRS; i++) {
-        env->xmm_regs[i].ZMM_Q(0) = regs->fpr[i];
+        x86_fpu_set_scalar(env, i, regs->fpr[i]);
     }
     env->regs[R_EAX] = LID_FPRS;
 }
@@ -86,8 +86,8 @@ static inline void write_results(CPUX86State *env, const LidRegs *regs)
 {
     env->regs[R_EAX] = regs->gpr[0];
     env->regs[R_EDX] = regs->gpr[1];
-    env->xmm_regs[0].ZMM_Q(0) = regs->fpr[0];
-    env->xmm_regs[1].ZMM_Q(0) = regs->fpr[1];
+    x86_fpu_set_scalar(env, 0, regs->fpr[0]);
+    x86_fpu_set_scalar(env, 1, regs->fpr[1]);
 }
 
 /* errno is at one offset from the thread pointer in every thread. */
@@ -272,7 +272,7 @@ bool call_exact(CPUX86State *env, LidFunction *function,
     if (unlikely(function->observed)) {
         lid_function_observe(function);
     }
-    env->xmm_regs[0].ZMM_Q(0) = floats[0].bits;
+    x86_fpu_set_scalar(env, 0, floats[0].bits);
     return true;
 }
 

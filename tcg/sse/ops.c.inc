@@ -55,7 +55,7 @@ static HostAddress sse_checked_address(TCGContext *s, TCGReg addr, MemOp memop,
     return h;
 }
 
-#ifdef __aarch64__
+#ifdef HOST_AARCH64
 #include "aarch64/emit.c.inc"
 #else
 #include "x86_64/emit.c.inc"

@@ -16,17 +16,16 @@ typedef float Floats __attribute__((vector_size(16)));
 typedef uint64_t Bits __attribute__((vector_size(16)));
 
 /* The fourth times the fifth is tiny before rounding, but not after. */
-#define BOUNDARIES(min, epsilon, signalling_nan) \
-    0, -1, min, min * (1 + epsilon), 1 - epsilon, -min * epsilon, \
-    -min * (1 + epsilon), min * (1 - epsilon), INFINITY, NAN, signalling_nan
-
 static const float floats[] = {
-    BOUNDARIES(FLT_MIN, FLT_EPSILON, __builtin_nansf("1")),
-    0x1p31, -0x1p31, 0x1p-60,
+    0, -1, FLT_MIN, FLT_MIN * (1 + FLT_EPSILON), 1 - FLT_EPSILON,
+    -FLT_MIN * (1 + FLT_EPSILON), FLT_MIN * (1 - FLT_EPSILON), -FLT_TRUE_MIN,
+    INFINITY, NAN, __builtin_nansf("1"), 0x1p31, -0x1p31, 1 / 0x1p60,
 };
 static const double doubles[] = {
-    BOUNDARIES(DBL_MIN, DBL_EPSILON, __builtin_nans("1")),
-    0x1p31 - 0.5, -0x1p31 - 0.5, FLT_MIN * (1 - 0x1p-30),
+    0, -1, DBL_MIN, DBL_MIN * (1 + DBL_EPSILON), 1 - DBL_EPSILON,
+    -DBL_MIN * (1 + DBL_EPSILON), DBL_MIN * (1 - DBL_EPSILON), -DBL_TRUE_MIN,
+    INFINITY, NAN, __builtin_nans("1"), 0x1p31 - 0.5, -0x1p31 - 0.5,
+    FLT_MIN * (1 - 1 / 0x1p30),
 };
 
 #define DEFINE(name, is_double, inputs, text) \

@@ -17,10 +17,10 @@
 
 enum { DEFAULT = 0x1f80, DENORMAL = 0x02, PAGE = 4096 };
 
-static volatile double zero, one = 1, three = 3, sink;
-static volatile unsigned seen;
+static volatile double zero, one = 1, three = 3, sink; /* never folded */
+static volatile unsigned seen; /* set by handlers */
 static uint8_t *code;
-static volatile char *locked;
+static volatile char *locked; /* read for its fault */
 static sigjmp_buf escape;
 
 /* Many different constants make the translator's tables grow. */
@@ -138,7 +138,7 @@ static void check(const char *name, void (*action)(void))
         seen = 0;
         _mm_setcsr(DEFAULT | modes[i / 2]);
         if (i % 2) {
-            sink = 0x1p1000 / (one * 0x1p-1000);
+            sink = one * 0x1p1000 * 0x1p1000;
         }
         action();
         after = _mm_getcsr() & ~DENORMAL;
@@ -153,12 +153,14 @@ static void check(const char *name, void (*action)(void))
 
 int main(void)
 {
+    struct sigaction action = { .sa_handler = on_signal };
+
     code = mmap(NULL, PAGE, PROT_READ | PROT_WRITE | PROT_EXEC,
                 MAP_PRIVATE | MAP_ANON, -1, 0);
     locked = mmap(NULL, PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
-    signal(SIGUSR1, on_signal);
-    signal(SIGUSR2, on_signal);
-    signal(SIGSEGV, on_signal);
+    sigaction(SIGUSR1, &action, NULL);
+    sigaction(SIGUSR2, &action, NULL);
+    sigaction(SIGSEGV, &action, NULL);
 
     CHECK(translate);
     CHECK(system_calls);

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <xmmintrin.h>
 
-static volatile __m128 input, results[4];
+static volatile __m128 input, results[4]; /* never folded */
 
 static void estimate(float value)
 {
@@ -26,7 +26,7 @@ static void estimate(float value)
         double exact = 1 / (i < 2 ? value : sqrt(value));
 
         if (isnormal(exact)) {
-            printf(" %d", fabs(results[i][0] / exact - 1) <= 0x1.8p-12);
+            printf(" %d", fabs(results[i][0] / exact - 1) <= 1.5 / 4096);
         } else {
             printf(" %a", results[i][0]);
         }
@@ -37,7 +37,7 @@ static void estimate(float value)
 int main(void)
 {
     static const float values[] = {
-        0, -0.0, 1, 3, -7, 1e-30, 1e30, INFINITY, -INFINITY, NAN, -NAN
+        0, -0.0, 1, 3, -7, 1 / 1e30, 1e30, INFINITY, -INFINITY, NAN, -NAN
     };
 
     for (size_t i = 0; i < sizeof(values) / sizeof(values[0]); i++) {

@@ -9,10 +9,6 @@
 #include "qemu/bitops.h"
 
 enum {
-    MXCSR_INVALID = 0x0001,
-    MXCSR_DIVIDE = 0x0004,
-    MXCSR_OVERFLOW = 0x0008,
-    MXCSR_UNDERFLOW = 0x0010,
     MXCSR_INEXACT = 0x0020,
     MXCSR_FLAGS = 0x003f,
     MXCSR_DAZ = 0x0040,
@@ -20,116 +16,14 @@ enum {
     MXCSR_ROUND_DOWN = 0x2000,
     MXCSR_ROUND_UP = 0x4000,
     MXCSR_FTZ = 0x8000,
-    MXCSR_MODES = MXCSR_DAZ | MXCSR_ROUND_DOWN | MXCSR_ROUND_UP | MXCSR_FTZ,
+    MXCSR_ROUNDING = MXCSR_ROUND_DOWN | MXCSR_ROUND_UP,
+    MXCSR_MODES = MXCSR_DAZ | MXCSR_ROUNDING | MXCSR_FTZ,
 };
 
-#ifdef __aarch64__
-
-/* The host has no separate FTZ, and it judges underflow before rounding. */
-#define HOST_FPU_IS_X86 false
-
-enum {
-    FPSR_UNDERFLOW = 1 << 3,
-    FPCR_ROUND_UP = 1 << 22,
-    FPCR_ROUND_DOWN = 1 << 23,
-    FPCR_FLUSH = 1 << 24,
-};
-
-/* The register that has the flags, as it is. */
-static inline uint32_t host_fpu_status(void)
-{
-    uint64_t fpsr;
-
-    asm volatile("mrs %0, fpsr" : "=r"(fpsr));
-    return fpsr;
-}
-
-static inline void host_fpu_set_status(uint32_t status)
-{
-    asm volatile("msr fpsr, %0" : : "r"((uint64_t)status));
-}
-
-static inline uint32_t host_fpu_flags(void)
-{
-    uint32_t fpsr = host_fpu_status();
-
-    /* The same order, without the denormal flag. Underflow is never exact. */
-    return (fpsr & 1) | (fpsr & 0x1e) << 1 |
-           (fpsr & FPSR_UNDERFLOW ? MXCSR_INEXACT : 0);
-}
-
-/* Sets the modes, and leaves no flag set that @mxcsr lacks. */
-static inline void host_fpu_load(uint32_t mxcsr)
-{
-    uint64_t old, fpcr = (mxcsr & MXCSR_ROUND_UP ? FPCR_ROUND_UP : 0) |
-                         (mxcsr & MXCSR_ROUND_DOWN ? FPCR_ROUND_DOWN : 0) |
-                         (mxcsr & MXCSR_DAZ ? FPCR_FLUSH : 0);
-
-    /* Writes cost more than reads. */
-    asm volatile("mrs %0, fpcr" : "=r"(old));
-    if (old != fpcr) {
-        asm volatile("msr fpcr, %0" : : "r"(fpcr));
-    }
-    if (host_fpu_flags() & ~mxcsr) {
-        host_fpu_set_status(0);
-    }
-}
-
-static inline void host_fpu_forget_underflow(void)
-{
-    uint32_t fpsr = host_fpu_status();
-
-    if (fpsr & FPSR_UNDERFLOW) {
-        host_fpu_set_status(fpsr & ~FPSR_UNDERFLOW);
-    }
-}
-
-/* A signal handler inherits the state that it interrupted. */
-static inline void host_fpu_enter_signal_handler(const ucontext_t *context)
-{
-}
-
+#ifdef HOST_AARCH64
+#include "host-aarch64.h.inc"
 #else
-
-#define HOST_FPU_IS_X86 true
-
-static inline uint32_t host_fpu_status(void)
-{
-    uint32_t mxcsr;
-
-    asm volatile("stmxcsr %0" : "=m"(mxcsr));
-    return mxcsr;
-}
-
-static inline void host_fpu_set_status(uint32_t status)
-{
-    asm volatile("ldmxcsr %0" : : "m"(status));
-}
-
-static inline uint32_t host_fpu_flags(void)
-{
-    return host_fpu_status() & MXCSR_FLAGS;
-}
-
-static inline void host_fpu_load(uint32_t mxcsr)
-{
-    uint32_t wanted = (mxcsr & (MXCSR_MODES | MXCSR_FLAGS)) | MXCSR_MASKS;
-
-    if ((host_fpu_status() | (mxcsr & MXCSR_FLAGS)) != wanted) {
-        host_fpu_set_status(wanted);
-    }
-}
-
-static inline void host_fpu_forget_underflow(void)
-{
-}
-
-/* The kernel resets MXCSR for a handler, which may leave by siglongjmp(). */
-static inline void host_fpu_enter_signal_handler(const ucontext_t *context)
-{
-    host_fpu_set_status(context->uc_mcontext.fpregs->mxcsr);
-}
-
+#include "host-x86_64.h.inc"
 #endif
 
 /* Drops the flags raised since host_fpu_status() returned @status. */

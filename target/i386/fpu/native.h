@@ -43,4 +43,15 @@ static inline bool x86_fpu_is_plain(CPUX86State *env)
            (MXCSR_MASKS | MXCSR_FLAGS);
 }
 
+/*
+ * Puts a scalar in an XMM register. Translated code reads all 16 bytes, which
+ * the host forwards quickly only from a store that is as wide.
+ */
+static inline void x86_fpu_set_scalar(CPUX86State *env, int n, uint64_t bits)
+{
+    typedef uint64_t Lane __attribute__((vector_size(16)));
+
+    *(Lane *)&env->xmm_regs[n] = (Lane) { bits, 0 };
+}
+
 #endif

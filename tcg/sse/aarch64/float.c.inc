@@ -86,7 +86,7 @@ static void sse_out_signalling_compare(TCGContext *s, SseDesc desc,
     }
 }
 
-/* The host's only quiet comparison is for equality, so hide NaNs from others. */
+/* Only the test for equality is quiet, so hide NaNs from the others. */
 static void sse_out_quiet_compare(TCGContext *s, SseDesc desc, int outcomes,
                                   TCGReg d, TCGReg a, TCGReg b)
 {

@@ -1,0 +1,55 @@
+/*
+ * The x86-64 part of host.h.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+
+#define HOST_FPU_IS_X86 true
+
+static inline uint32_t host_fpu_status(void)
+{
+    uint32_t mxcsr;
+
+    asm volatile("stmxcsr %0" : "=m"(mxcsr));
+    return mxcsr;
+}
+
+static inline void host_fpu_set_status(uint32_t status)
+{
+    asm volatile("ldmxcsr %0" : : "m"(status));
+}
+
+static inline void host_fpu_set_x87_control(uint16_t control)
+{
+    asm volatile("fldcw %0" : : "m"(control));
+}
+
+static inline uint32_t host_fpu_flags(void)
+{
+    return host_fpu_status() & MXCSR_FLAGS;
+}
+
+static inline void host_fpu_load(uint32_t mxcsr)
+{
+    uint32_t wanted = (mxcsr & (MXCSR_MODES | MXCSR_FLAGS)) | MXCSR_MASKS;
+    uint32_t changes = (host_fpu_status() | (mxcsr & MXCSR_FLAGS)) ^ wanted;
+
+    if (changes) {
+        host_fpu_set_status(wanted);
+    }
+    /* Native code, such as strtod(), reads the rounding mode from the x87. */
+    if (changes & MXCSR_ROUNDING) {
+        host_fpu_set_x87_control(0x37f | (mxcsr & MXCSR_ROUNDING) >> 3);
+    }
+}
+
+static inline void host_fpu_forget_underflow(void)
+{
+}
+
+/* The kernel resets the FPU for a handler, which may leave by siglongjmp(). */
+static inline void host_fpu_enter_signal_handler(const ucontext_t *context)
+{
+    host_fpu_set_status(context->uc_mcontext.fpregs->mxcsr);
+    host_fpu_set_x87_control(context->uc_mcontext.fpregs->cwd);
+}
