@@ -37,7 +37,6 @@ static void handle_arg_execfn(const char *arg)
       help },
 
 #define LID_ARGUMENTS                                                       \
-    SETTINGS_OPTIONS(SETTING_ARGUMENT)                                      \
     { "launcher", "", true, child_add_launcher_word, "word",                \
       "a word of the command that starts a child emulator" },              \
     { "inherit", "", false, handle_arg_elsewhere, "",                       \
@@ -47,7 +46,8 @@ static void handle_arg_execfn(const char *arg)
     { "execfd", "", true, handle_arg_execfd, "fd",                          \
       "internal: the program is already open" },                            \
     { "execfn", "", true, handle_arg_execfn, "path",                        \
-      "internal: the name by which the program was executed" },
+      "internal: the name by which the program was executed" },            \
+    SETTINGS_OPTIONS(SETTING_ARGUMENT)
 
 static void print_lid_version(void)
 {

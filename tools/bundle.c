@@ -58,6 +58,36 @@ static void copy_program(Bundle *bundle, const char *directory,
     }
 }
 
+/* Modules are in the directories beside a library that its file names. */
+static void copy_modules(Bundle *bundle, const char *library, const LidElf *elf)
+{
+    g_autofree char *parent = g_path_get_dirname(library);
+    g_autofree char *base = g_path_get_basename(parent);
+    g_autofree char *marker = g_strconcat("/", base, "/", NULL);
+    size_t size;
+    const char *text = g_bytes_get_data(lid_elf_bytes(elf), &size);
+    const char *end = text + size;
+
+    while ((text = memmem(text, end - text, marker, strlen(marker)))) {
+        const char *start = text += strlen(marker);
+        g_autofree char *name = g_strndup(start, MIN(end - start, NAME_MAX));
+        g_autofree char *source = g_build_filename(parent, name, NULL);
+        g_autofree char *target = g_build_filename("lib", name, NULL);
+        g_autoptr(GDir) directory = g_ascii_isalnum(*name) &&
+                                    !strchr(name, '/') ?
+                                    g_dir_open(source, 0, NULL) : NULL;
+        const char *module;
+
+        while (directory && (module = g_dir_read_name(directory))) {
+            g_autofree char *path = g_build_filename(source, module, NULL);
+
+            if (g_str_has_suffix(module, ".so")) {
+                copy_program(bundle, target, module, path);
+            }
+        }
+    }
+}
+
 /* Copies @soname and what it needs, from wherever the loader finds them. */
 static bool copy_library(Bundle *bundle, const char *soname)
 {
@@ -75,6 +105,10 @@ static bool copy_library(Bundle *bundle, const char *soname)
     }
     copy_program(bundle, "lib", soname, map->l_name);
     elf = lid_elf_open(map->l_name);
+    /* The C library's are for iconv, which the emulator does not use. */
+    if (elf && !lid_elf_info(elf)->interpreter) {
+        copy_modules(bundle, map->l_name, elf);
+    }
     for (guint i = 0; elf && i < lid_elf_info(elf)->needed->len; i++) {
         copy_library(bundle, lid_elf_info(elf)->needed->pdata[i]);
     }

@@ -40,8 +40,43 @@ static bool is_host_module(const char *path)
            (lid_emulator.guest_abi != &lid_host_abi || is_beside_library(path));
 }
 
+static bool names_directory(const LidElf *elf, const char *path, size_t length)
+{
+    g_autofree char *directory = g_strndup(path, length);
+    size_t size;
+    const void *bytes = g_bytes_get_data(lid_elf_bytes(elf), &size);
+
+    return memmem(bytes, size, directory, length + 1);
+}
+
+/* A library that was moved, as into a bundle, still names its old directory. */
+static char *find_moved_module(const char *path)
+{
+    LID_LOCK_GUARD();
+    const char *name = strrchr(path, '/');
+    const char *tail = name ? memrchr(path, '/', name - path) : NULL;
+
+    if (!tail || g_file_test(path, G_FILE_TEST_EXISTS)) {
+        return NULL;
+    }
+    for (LidHostObject *each = lid_host_objects; each; each = each->next) {
+        g_autofree char *directory =
+            each->elf ? g_path_get_dirname(each->path) : NULL;
+        g_autofree char *moved = g_strconcat(directory ?: "", tail, NULL);
+
+        if (directory && g_file_test(moved, G_FILE_TEST_EXISTS) &&
+            names_directory(each->elf, path, name - path)) {
+            return g_steal_pointer(&moved);
+        }
+    }
+    return NULL;
+}
+
 static void *wrap_dlopen(const char *path, int flags)
 {
+    g_autofree char *moved = path ? find_moved_module(path) : NULL;
+
+    path = moved ?: path;
     guest_has_error = path && lid_thread.current && !is_host_module(path);
     return guest_has_error ?
            (void *)lid_call_guest_libc("dlopen", (uintptr_t)path, flags) :

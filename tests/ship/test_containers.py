@@ -57,6 +57,18 @@ def test_bundle(emulator, namespace, install, debian_root, tmp_path):
     assert result.native("libsqlite3.so.0") > 0
 
 
+def test_bundle_brings_a_librarys_modules(emulator, namespace, install, debian_root, tmp_path):
+    digest = "openssl dgst -provider legacy -md4 /dev/null"
+    result = namespace.run(entering(namespace, emulator.host, debian_root) + f"""
+        QEMU_LID=openssl {install(emulator.host)}/bin/qemu-lid bundle root/opt/bundle
+        cp /usr/bin/openssl /usr/lib/x86_64-linux-gnu/lib{{crypto,ssl}}.so.3 root/tmp/
+        chroot root /opt/bundle/bin/qemu-x86_64 -tb-cache off -report /tmp/report \\
+            -E LD_LIBRARY_PATH=/tmp /tmp/{digest}
+    """)
+    assert reports(result, tmp_path).stdout == run(digest.split()).stdout != ""
+    assert result.native("libcrypto.so.3") > 0
+
+
 def test_static_build_says_why_and_uses_the_cache(emulator, namespace, install, debian_root,
                                                   tmp_path):
     prefix = install(emulator.host)

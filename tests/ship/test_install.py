@@ -118,9 +118,10 @@ def check_packages(x86, directory, architecture):
 
 
 @pytest.mark.parametrize("architecture", ["amd64", "arm64"])
-def test_debian_packages(x86, tmp_path, architecture):
-    # The script fails if lintian finds an error.
-    succeed(ROOT / "scripts/build-debs", "--output", tmp_path / "debs", architecture)
+@pytest.mark.parametrize("flags", [["--no-lintian"], pytest.param([], marks=pytest.mark.long)],
+                         ids=["quick", "lintian"])
+def test_debian_packages(x86, tmp_path, architecture, flags):
+    succeed(ROOT / "scripts/build-debs", "--output", tmp_path / "debs", *flags, architecture)
     check_packages(x86, tmp_path / "debs", architecture)
 
 
