@@ -88,17 +88,27 @@ static void gen_full_call(DisasContext *s, LidFunction *function)
     gen_return_or_call_back(s, calling_back);
 }
 
-static void gen_branch_if_overlapping(LidFunction *function, TCGLabel *label)
+/* Ranges that overlap within one page fault before any byte has changed. */
+static void gen_branch_unless_restartable(LidFunction *function,
+                                          TCGLabel *label)
 {
     unsigned written, read, size;
-    TCGv distance;
+    TCGv distance, span;
 
-    if (lid_function_ranges(function, &written, &read, &size)) {
-        distance = tcg_temp_new();
-        tcg_gen_sub_tl(distance, gate_argument(written), gate_argument(read));
-        tcg_gen_abs_tl(distance, distance);
-        tcg_gen_brcond_tl(TCG_COND_LTU, distance, gate_argument(size), label);
+    if (!lid_function_ranges(function, &written, &read, &size)) {
+        return;
     }
+    distance = tcg_temp_new();
+    span = tcg_temp_new();
+    tcg_gen_sub_tl(distance, gate_argument(written), gate_argument(read));
+    tcg_gen_abs_tl(distance, distance);
+    tcg_gen_umin_tl(span, gate_argument(written), gate_argument(read));
+    tcg_gen_andi_tl(span, span, ~TARGET_PAGE_MASK);
+    tcg_gen_add_tl(span, span, distance);
+    tcg_gen_add_tl(span, span, gate_argument(size));
+    tcg_gen_movcond_tl(TCG_COND_LTU, span, distance, gate_argument(size),
+                       span, tcg_constant_tl(0));
+    tcg_gen_brcondi_tl(TCG_COND_GTU, span, TARGET_PAGE_SIZE, label);
 }
 
 static void gen_leaf_call(DisasContext *s, LidFunction *function)
@@ -106,7 +116,7 @@ static void gen_leaf_call(DisasContext *s, LidFunction *function)
     bool uses_errno = !(lid_function_flags(function) & LID_SYMBOL_PURE);
     TCGLabel *full = gen_new_label();
 
-    gen_branch_if_overlapping(function, full);
+    gen_branch_unless_restartable(function, full);
     if (uses_errno) {
         TCGv_ptr known = tcg_temp_new_ptr();
 
