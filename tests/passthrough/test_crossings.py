@@ -83,6 +83,13 @@ def test_memory_stays_flat(emulator, build, probe):
     assert result.native(PROBE, "callbacks") >= count
 
 
+def test_callbacks_nested_past_the_limit(emulator, build, probe):
+    program = build.program("pointers.c", *probe.link, "-mavx2", "-fcf-protection=none")
+    result = emulator.run(program, "nested_callbacks", env=probe.env | {"DEPTH": 10_001})
+    assert result.status != 0 and "nest(" not in result.stdout
+    assert "callbacks nest too deeply" in result.stderr
+
+
 def test_scarce_descriptors_and_stack(emulator, build):
     program = build.program("scarce.c", "-lsqlite3", "-lz")
     result = passes(emulator, program, native=[SQLITE, ZLIB])

@@ -6,7 +6,18 @@ import shutil
 import struct
 
 import pytest
-from passthrough.building import LIBRARIES, MATH, PROBE, SQLITE, WHICH, passes, reason
+from passthrough.building import (
+    BLAS,
+    CRYPTO,
+    LIBRARIES,
+    MATH,
+    PROBE,
+    SQLITE,
+    WHICH,
+    assert_native,
+    passes,
+    reason,
+)
 
 GNU_EXTENSIONS = "-DGNU_EXTENSIONS", f"-Wl,--version-script={LIBRARIES}/which.map"
 LINK_MODES = {
@@ -70,6 +81,30 @@ def test_replaced_functions_win(emulator, build, how):
     assert "0x1.5p+5" in expected.stdout and "the impostor opens" in expected.stdout
     assert actual.outcome == expected.outcome
     assert actual.native(SQLITE) > 0 and actual.native(MATH) > 0
+
+
+@pytest.mark.parametrize("how", ["defined", "preloaded"])
+def test_replaced_malloc(emulator, build, how):
+    sources, preload = [LIBRARIES / "own-heap.c"], ""
+    if how == "preloaded":
+        sources, preload = [], build.shared("heap.so", "own-heap.c", "-fno-builtin")
+    program = build.program("shared-state.c", *sources, "-fno-builtin", "-lsqlite3", "-lcrypto",
+                            f"-l:{BLAS}", "-lm")
+    command = program, "sqlite_variable", "openssl_streams", "openssl_heap"
+    expected = emulator.direct(*command, env={"LD_PRELOAD": preload})
+    actual = emulator.run("-E", f"LD_PRELOAD={preload}", "-lid", "sqlite", "-lid", "openssl",
+                          *command)
+    assert expected.status == 0
+    assert actual.outcome == expected.outcome
+    assert_native(actual, [SQLITE, CRYPTO])
+
+
+def test_replaced_clock_keeps_its_users_emulated(emulator, build):
+    preload = build.shared("clock.so", "stopped-clock.c")
+    result = emulator.run("-E", f"LD_PRELOAD={preload}", "/usr/bin/sqlite3", ":memory:",
+                          "SELECT date('now')")
+    assert result.outcome == (0, "1970-01-02\n", "")
+    assert "gettimeofday" in reason(result, SQLITE)
 
 
 @pytest.mark.parametrize("scenario, native", [

@@ -140,6 +140,15 @@ def test_bundled_copy_of_a_real_library(emulator, tmp_path):
     assert "BZ2_patched" in reason(result, BZIP2)
 
 
+def test_group_goes_native_whole_or_not_at_all(emulator, which, side, tmp_path):
+    """The program never loads the second library, but it might have."""
+    lid = which.lid.read_text().replace("[stateful", "[group(pair), stateful")
+    (tmp_path / "pair.lid").write_text(lid + 'library "libabsent.so.1" [group(pair), stateful];\n')
+    result = emulator.run("-lid", "pair.lid", side, env=which.env)
+    assert result.outcome == EMULATED
+    assert "libabsent.so.1" in reason(result, WHICH)
+
+
 def test_function_kept_in_guest(emulator, side, host_path, tmp_path):
     (tmp_path / "which.lid").write_text(SHORTEST_LID.replace("const", "[guest] const"))
     assert emulator.run("-lid", "which.lid", side, env=host_path).outcome == EMULATED

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -194,6 +195,41 @@ void probe_start_idle_thread(void)
     pthread_t thread;
 
     pthread_create(&thread, NULL, idle, NULL);
+}
+
+static int forks_seen;
+
+static void count_fork(void)
+{
+    forks_seen++;
+}
+
+static __attribute__((constructor)) void watch_forks(void)
+{
+    pthread_atfork(count_fork, NULL, count_fork);
+}
+
+int probe_forks_seen(void)
+{
+    return forks_seen;
+}
+
+static volatile sig_atomic_t caught;
+
+static void catch(int number)
+{
+    caught = true;
+}
+
+int probe_catch(int number)
+{
+    struct sigaction own = { .sa_handler = catch }, previous;
+
+    caught = false;
+    sigaction(number, &own, &previous);
+    raise(number);
+    sigaction(number, &previous, NULL);
+    return caught;
 }
 
 void probe_print(FILE *stream, const char *text)

@@ -56,6 +56,11 @@ void probe_raise(int number);
 long probe_run_threads(int count, ProbeCallback *callback);
 void probe_start_idle_thread(void);
 
+/* Fork handlers count here. A constructor registers them. */
+int probe_forks_seen(void);
+/* Returns whether the library's own handler saw the signal that it raised. */
+int probe_catch(int number);
+
 void probe_print(FILE *stream, const char *text);
 void probe_print_standard(const char *text);
 void probe_write_unclosed(const char *path);

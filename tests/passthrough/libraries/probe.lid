@@ -29,6 +29,8 @@ void probe_raise(si32 number);
 
 si64 probe_run_threads(si32 count, ProbeCallback callback);
 void probe_start_idle_thread();
+si32 probe_forks_seen();
+si32 probe_catch(si32 number);
 
 void probe_print(void *stream, [string] const si8 *text);
 void probe_print_standard([string] const si8 *text);

@@ -53,7 +53,7 @@ static long nest(long depth)
 
 static void nested_callbacks(void)
 {
-    SHOW(nest(1000));
+    SHOW(nest(getenv("DEPTH") ? atol(getenv("DEPTH")) : 1000));
 }
 
 static void *use_stack(void *kib)

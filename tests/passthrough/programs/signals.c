@@ -155,6 +155,15 @@ static void library_raises_signals(void)
     SHOW(handled);
 }
 
+static void library_borrows_a_signal(void)
+{
+    handled = 0;
+    handle(SIGUSR2, count, 0);
+    CHECK(probe_catch(SIGUSR2) && !handled);
+    raise(SIGUSR2);
+    SHOW(handled);
+}
+
 static void results_survive_a_storm(void)
 {
     long sum = 0, rounds = 0;
@@ -230,6 +239,7 @@ int main(int argc, char **argv)
     RUN(blocked_call_restarts);
     RUN(masked_and_ignored_signals_do_not_interrupt);
     RUN(library_raises_signals);
+    RUN(library_borrows_a_signal);
     RUN(results_survive_a_storm);
     RUN(fatal_signals_kill);
     RUN(library_thread_swallows_nothing);

@@ -169,6 +169,18 @@ static void fork_in_callback(void)
     SHOW(finish_child(child));
 }
 
+static void show_forks(void)
+{
+    SHOW(probe_forks_seen());
+}
+
+static void fork_handlers_of_constructor(void)
+{
+    show_forks();
+    in_child(show_forks);
+    show_forks();
+}
+
 int main(int argc, char **argv)
 {
     CHECK(!pthread_key_create(&key, destroy) && !pipe(idle_pipe));
@@ -179,5 +191,6 @@ int main(int argc, char **argv)
     RUN(fork_while_others_are_inside);
     RUN(exec_and_exit_while_others_are_inside);
     RUN(fork_in_callback);
+    RUN(fork_handlers_of_constructor);
     return 0;
 }
