@@ -5,6 +5,7 @@
  */
 #include "qemu/osdep.h"
 #include "qemu/cacheflush.h"
+#include "qemu/lockable.h"
 #include "exec/exec-all.h"
 #include "exec/translation-block.h"
 #include "hw/core/cpu.h"
@@ -290,6 +291,7 @@ void links_forget_range(uint64_t start, uint64_t last)
             g_hash_table_iter_remove(&iter);
         }
     }
+    QEMU_LOCK_GUARD(&qemu_cpu_list_lock);
     /* A thread still in that code may write its ring, until it next polls. */
     CPU_FOREACH(cpu) {
         empty_ring(&cpu->neg.links);
@@ -314,6 +316,7 @@ void links_forget_all(void)
     g_hash_table_remove_all(links_by_pc);
     g_ptr_array_set_size(arena, 0);
     arena_left = 0;
+    QEMU_LOCK_GUARD(&qemu_cpu_list_lock);
     CPU_FOREACH(cpu) {
         empty_ring(&cpu->neg.links);
         cpu->neg.links.exit_site = 0;
