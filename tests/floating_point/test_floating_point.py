@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """What random instruction sequences seldom reach, compared with the real CPU."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -14,3 +15,16 @@ def test_same_as_hardware(emulator, name, flags):
                         Path(__file__).with_name(f"{name}.c"), "-lm")
     result = emulator.same_as_direct(program, flags=flags)
     assert result.status == 0 and result.stdout
+
+
+def test_only_the_switch_brings_back_helpers(emulator):
+    program = compile_c(emulator.scratch / "estimates", "-static",
+                        Path(__file__).with_name("estimates.c"), "-lm")
+    helpers = {"rcpps_xmm", "divsd", "cvtss2sd", "shufps_xmm"}
+
+    def called(*flags):
+        log = emulator.run("-d", "op", *flags, program).stderr
+        return helpers & set(re.findall(r"call (\w+)", log))
+
+    assert called() == set()
+    assert called("-disable-opt", "float,vector") == helpers
