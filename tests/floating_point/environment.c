@@ -29,6 +29,8 @@ static void write_code(void)
     static uint32_t constant;
     uint8_t *p = code;
 
+    /* A vector store must also find that the page has been translated. */
+    asm volatile("movups %%xmm0, (%0)" : : "r"(p) : "memory");
     for (int i = 0; i < 300; i++, p += 5) {
         constant += 0x01020305;
         p[0] = 0x35; /* xor $constant, %eax */
