@@ -5,7 +5,8 @@
 xxhash_dir = run_command('env', '-u', 'PKG_CONFIG_LIBDIR', '-u', 'PKG_CONFIG_SYSROOT_DIR',
                          'pkg-config', '--print-errors', '--variable=includedir', 'libxxhash',
                          check: true).stdout().strip()
-configure_file(input: xxhash_dir / 'xxhash.h', output: 'xxhash-inline.h', copy: true)
+configure_file(input: xxhash_dir / 'xxhash.h', output: 'xxhash-inline.h',
+               command: ['cp', '@INPUT@', '@OUTPUT@'])
 xxhash = declare_dependency(include_directories: '.')
 
 # What the tool shares with the emulator.
