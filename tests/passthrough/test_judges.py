@@ -23,7 +23,7 @@ SUITES = {
     "test_sqlite3": SQLITE, "test_hashlib": CRYPTO, "test_ssl": SSL, "test_zlib": ZLIB,
     "test_math": MATH,
 }
-QUICK_SUITES = "test_sqlite3", "test_zlib", "test_math"
+QUICK_SUITES = "test_sqlite3", "test_hashlib", "test_zlib", "test_math"
 
 
 def on_hosts(*values, quick):
