@@ -249,7 +249,12 @@ VECTOR = [
     *both("phminposuw aesimc", "{x}, {x|a128}"),
     *both("pcmpistri pcmpistrm", "{x}, {x|m128}, {n128}", defines=ALL),
     *forms("vmaskmovps vmaskmovpd vpmaskmovd vpmaskmovq",
-           "{x}, {x}, {m128}", "{y}, {y}, {m256}", "{m256}, {y}, {y}"),
+           "{x}, {x}, {m128}", "{y}, {y}, {m256}", "{m128}, {x}, {x}", "{m256}, {y}, {y}"),
+    *(Form(f"vpsrad ymm1, {{y}}, 28; {'vpmovsxdq ymm1, xmm1; ' * (name[-2] == 'q')}"
+           f"vmovdqa ymm2, {{y}}; {name} {data}mm3, [r15+256+{index}mm1*{scale}], {data}mm2")
+      for name, shapes in [("vpgatherdd", "xx yy"), ("vpgatherdq", "xx yx"),
+                           ("vpgatherqd", "xx xy"), ("vpgatherqq", "xx yy")]
+      for data, index in shapes.split() for scale in (1, 8)),
     Form("vzeroupper"),
     Form("vzeroall"),
     Form("movdq2q mm0, {x}; paddw mm0, {m64}; movq2dq {x}, mm0; emms"),
@@ -264,6 +269,7 @@ FAULTING = [
     *forms("movsd mulsd movhps", "{x}, [r15+508]"),
     Form("vpcmpeqd xmm1, xmm1, xmm1; vpmaskmovd {y}, ymm1, [r15+496]"),
     Form("vpcmpeqd xmm1, xmm1, xmm1; vmaskmovpd {y}, ymm1, [r15+504]"),
+    Form("vpcmpeqd xmm1, xmm1, xmm1; vmaskmovps [r15+496], ymm1, {y}"),
     *forms("movaps paddd", "{x}, [r15+8]"),
     *forms("vmovaps", "[r15+4], {x}", "{y}, [r15+16]", "[r15+48], {y}"),
     *sized("div idiv", "{R|M}", clobbers=ALL),

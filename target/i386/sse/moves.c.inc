@@ -213,30 +213,6 @@ static TCGv_vec sse_blend_variable(SseInsn *insn, int lane)
                       sse_operand(insn, 1, lane), sse_operand(insn, 2, lane));
 }
 
-/*
- * An element that is not wanted must not fault, so it is read from this
- * instruction's own page instead.
- */
-static TCGv_vec sse_masked_load(SseInsn *insn, int lane)
-{
-    DisasContext *s = insn->s;
-    MemOp vece = insn->desc.vece;
-    TCGv harmless = tcg_constant_tl(ROUND_DOWN(s->base.pc_next, 8));
-    TCGv wanted = tcg_temp_new(), address = tcg_temp_new();
-    TCGv_vec mask = sse_operand(insn, 1, lane), r = sse_scratch(insn);
-
-    tcg_gen_sse_to_gpr(sse_desc(SSE_SIGN_MASK, vece, 0), wanted, mask, mask);
-    tcg_gen_mov_vec(r, mask);
-    for (int i = 0; i < 16 >> vece; i++) {
-        tcg_gen_addi_tl(address, s->A0, lane * sizeof(XMMReg) + (i << vece));
-        tcg_gen_movcond_tl(TCG_COND_TSTNE, address, wanted,
-                           tcg_constant_tl(1 << i), address, harmless);
-        gen_op_ld_v(s, vece, s->T1, address);
-        tcg_gen_sse_from_gpr(sse_desc(SSE_INSERT, vece, i), r, r, s->T1);
-    }
-    return sse_select(insn, vece, mask, sse_zero(), r);
-}
-
 static TCGv_vec sse_align_sources(SseInsn *insn, int lane)
 {
     return sse_align(insn, sse_operand(insn, 1, lane),

@@ -271,7 +271,7 @@ static void sse_write_result(SseInsn *insn)
     TCGv_vec *lanes = insn->result;
     X86DecodedOp *op = &insn->decode->op[0];
 
-    if (!sse_is_vector(op)) {
+    if (!lanes[0]) {
         gen_writeback(s, insn->decode, 0, s->T0);
     } else if (op->has_ea) {
         sse_store(insn, op->ot, lanes);

@@ -9,6 +9,7 @@
 
 #include "operands.c.inc"
 #include "moves.c.inc"
+#include "masked.c.inc"
 #include "integer.c.inc"
 #include "float.c.inc"
 #include "rules.c.inc"
@@ -95,12 +96,12 @@ static bool gen_sse_inline(DisasContext *s, X86DecodedInsn *decode)
     if (!technique_on(insn.desc.op >= SSE_FADD ? TECHNIQUE_FLOAT
                                                : TECHNIQUE_VECTOR) ||
         !tcg_can_emit_sse(insn.desc.op) || s->base.plugin_enabled ||
-        !CODE64(s)) {
+        !CODE64(s) || (sse_is_masked(rule) && !sse_can_mask(s, rule))) {
         return false;
     }
 
     lanes = s->vex_l && !insn.desc.scalar && rule->shape != SSE_ONCE ? 2 : 1;
-    if (rule->lane != sse_masked_load) {
+    if (!sse_is_masked(rule)) {
         sse_read_operands(&insn);
     }
     for (int lane = 0; lane < lanes; lane++) {
