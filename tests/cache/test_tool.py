@@ -11,12 +11,13 @@ def test_warm_then_stats_and_list(native_cache, guest):
     cache = native_cache
     program = shutil.copy(guest, cache.scratch / 'odd "name"\n')
     stats = cache.ask("warm", "--", program, "sort")
+    # Listed first, because the run below may add a block.
+    images = cache.ask("list")["images"]
     assert stats == cache.ask("stats") == {
         "directory": str(cache.directory), "images": 3, "limit": 1 << 30,
         "bytes": sum(image.stat().st_size for image in cache.images),
         "blocks": cache.check(program, "sort").blocks("from_cache")}
 
-    images = cache.ask("list")["images"]
     assert sorted(image["file"] for image in images) == [image.name for image in cache.images]
     assert str(program) in [image["object"] for image in images]
     assert sum(image["blocks"] for image in images) == stats["blocks"]
