@@ -3,6 +3,7 @@
 
 lid_reader_sources = files(
   'compiled.c',
+  'elf-symbols.c',
   'elf.c',
   'exp-ties.c',
   'verify.c',

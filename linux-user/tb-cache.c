@@ -23,6 +23,7 @@
 #include "tcg/cache/detach.h"
 #include "tcg/cache/key.h"
 #include "tcg/cache/placement.h"
+#include "tcg/cache/seed.h"
 #include "tcg/cache/writer.h"
 #include "tcg/links.h"
 

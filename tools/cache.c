@@ -13,7 +13,7 @@
 #include <unistd.h>
 #include "lid/json.h"
 #include "linux-user/settings.h"
-#include "tcg/cache/store.h"
+#include "tcg/cache/listing.h"
 #include "tools/tool.h"
 
 /* Seconds to wait for writers.  On a busy machine there is always one. */

@@ -12,8 +12,11 @@ xxhash = declare_dependency(include_directories: '.')
 # What the tool shares with the emulator.
 tb_cache_store_sources = files(
   'digest.c',
+  'draft.c',
   'error.c',
   'image.c',
+  'listing.c',
+  'seed.c',
   'store.c',
 )
 

@@ -25,23 +25,6 @@ typedef struct TbcName {
     char text[sizeof("0123456789abcdef0123456789abcdef.tbc")];
 } TbcName;
 
-typedef struct TbcEntry {
-    TbcName name;
-    bool is_draft;          /* being written, or left by a killed writer */
-    uint64_t size;
-    int64_t used_ns;        /* since 1970 */
-} TbcEntry;
-
-typedef struct TbcListing {
-    TbcEntry *entries;
-    size_t count;
-} TbcListing;
-
-typedef struct TbcRemoved {
-    uint64_t files, bytes;
-    int error;              /* the last errno, if a file had to stay */
-} TbcRemoved;
-
 TbcName tbc_image_name(TbcDigest key);
 
 /* Creates the directory and its parents, unless that is another user's job. */
@@ -55,10 +38,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TbcStore, tbc_store_close)
 
 bool tbc_store_is_writable(TbcStore *store, TbcError *error);
 
-/* The random number from which guest objects get their addresses. */
-bool tbc_store_read_seed(TbcStore *store, TbcDigest *seed, TbcError *error);
-bool tbc_store_make_seed(TbcStore *store, TbcDigest *seed, TbcError *error);
-
 typedef enum TbcMapMode {
     TBC_MAP_PEEK,           /* check only the header */
     TBC_MAP_READ,
@@ -69,30 +48,6 @@ typedef enum TbcMapMode {
 const TbcImage *tbc_store_map(TbcStore *store, TbcName name, TbcMapMode mode,
                               TbcError *error);
 void tbc_store_unmap(const TbcImage *image);
-
-/*
- * Waits to become the only writer of an image, and returns a draft, or -1.
- * Publishing or discarding it lets the next writer in.
- */
-int tbc_store_begin_draft(TbcStore *store, TbcDigest key, TbcError *error);
-bool tbc_store_publish(TbcStore *store, int draft, const TbcImage *image,
-                       TbcError *error);
-void tbc_store_discard(TbcStore *store, int draft, TbcDigest key);
-
-/* Lists our files, least recently used first. */
-TbcListing tbc_store_list(TbcStore *store, bool with_drafts);
-void tbc_listing_clear(TbcListing *listing);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TbcListing, tbc_listing_clear)
-
-/* These add to @removed. */
-void tbc_store_remove(TbcStore *store, const TbcEntry *entry,
-                      TbcRemoved *removed);
-
-/* Removes abandoned drafts, then the oldest images until the rest fit. */
-void tbc_store_prune(TbcStore *store, uint64_t limit, TbcRemoved *removed);
-
-/* Removes the seed too, so that objects get new addresses. */
-void tbc_store_clear(TbcStore *store, TbcRemoved *removed);
 
 /* Waits until no writer is at work.  Returns false if time runs out. */
 bool tbc_store_wait(TbcStore *store, int milliseconds);

@@ -10,6 +10,8 @@
 #include <time.h>
 #include <unistd.h>
 #include "tcg/cache/detach.h"
+#include "tcg/cache/draft.h"
+#include "tcg/cache/listing.h"
 #include "tcg/cache/writer.h"
 
 /*
