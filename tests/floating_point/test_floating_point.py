@@ -17,6 +17,12 @@ def test_same_as_hardware(emulator, name, flags):
     assert result.status == 0 and result.stdout
 
 
+def test_unmasked_exceptions_trap(emulator):
+    program = compile_c(emulator.scratch / "traps", Path(__file__).with_name("traps.c"), "-lm")
+    result = emulator.same_as_direct(program)
+    assert result.stdout.count("trapped") == 3 and "at the site 1" in result.stdout
+
+
 def test_only_the_switch_brings_back_helpers(emulator):
     program = compile_c(emulator.scratch / "estimates", "-static",
                         Path(__file__).with_name("estimates.c"), "-lm")

@@ -7,6 +7,7 @@
 #include "cpu.h"
 #include "target/i386/fpu/host.h"
 #include "target/i386/fpu/native.h"
+#include "target/i386/fpu/traps.h"
 
 static bool host_has_guest_state(CPUX86State *env)
 {
@@ -37,6 +38,8 @@ void x86_fpu_enter_guest(CPUX86State *env)
     x86_fpu_collect_flags(env);
     env->host_fpu.in_guest = true;
     env->host_fpu.lent = false;
+    env->hflags &= ~HF_SSE_TRAPS_MASK;
+    env->hflags |= x86_fpu_unmasked(env) ? HF_SSE_TRAPS_MASK : 0;
     load_guest_state(env);
 }
 

@@ -9,6 +9,9 @@
 #include "qemu/bitops.h"
 
 enum {
+    MXCSR_INVALID = 0x0001,
+    MXCSR_ZERO_DIVIDE = 0x0004,
+    MXCSR_OVERFLOW = 0x0008,
     MXCSR_INEXACT = 0x0020,
     MXCSR_FLAGS = 0x003f,
     MXCSR_DAZ = 0x0040,

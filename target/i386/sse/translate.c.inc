@@ -4,8 +4,15 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
+#include "target/i386/fpu/traps.h"
 #include "tcg/sse/ops.h"
 #include "tcg/techniques.h"
+
+#define HELPER_H "target/i386/fpu/trap-helper.h"
+#include "exec/helper-proto.h.inc"
+#include "exec/helper-gen.h.inc"
+#include "exec/helper-info.c.inc"
+#undef HELPER_H
 
 #include "operands.c.inc"
 #include "moves.c.inc"
@@ -78,6 +85,7 @@ static bool gen_sse_inline(DisasContext *s, X86DecodedInsn *decode)
 {
     const SseRule *rule = sse_find_rule(decode);
     SseInsn insn;
+    bool may_trap;
     int lanes;
 
     if (!rule) {
@@ -101,11 +109,18 @@ static bool gen_sse_inline(DisasContext *s, X86DecodedInsn *decode)
     }
 
     lanes = s->vex_l && !insn.desc.scalar && rule->shape != SSE_ONCE ? 2 : 1;
+    may_trap = insn.desc.op >= SSE_FADD && (s->flags & HF_SSE_TRAPS_MASK);
+    if (may_trap) {
+        gen_helper_sse_watch(tcg_env);
+    }
     if (!sse_is_masked(rule)) {
         sse_read_operands(&insn);
     }
     for (int lane = 0; lane < lanes; lane++) {
         insn.result[lane] = rule->lane(&insn, lane);
+    }
+    if (may_trap) {
+        gen_helper_sse_check(tcg_env);
     }
     sse_write_result(&insn);
     return true;

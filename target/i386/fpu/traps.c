@@ -1,0 +1,71 @@
+/*
+ * SSE exceptions that the guest has unmasked.
+ *
+ * The host's FPU never traps. An instruction starts with the unmasked flags
+ * clear, and they are read before its result is written.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "qemu/osdep.h"
+#include "cpu.h"
+#include "exec/exec-all.h"
+#include "fpu/softfloat.h"
+#include "target/i386/tcg/helper-tcg.h"
+#include "target/i386/fpu/traps.h"
+
+#define HELPER_H "target/i386/fpu/trap-helper.h"
+#include "exec/helper-proto.h.inc"
+#undef HELPER_H
+
+void x86_fpu_start_trapping(CPUX86State *env, uintptr_t return_address)
+{
+    if (x86_fpu_unmasked(env) && !(env->hflags & HF_SSE_TRAPS_MASK)) {
+        env->hflags |= HF_SSE_TRAPS_MASK;
+        cpu_loop_exit_restore(env_cpu(env), return_address);
+    }
+}
+
+static bool may_have_raised(CPUX86State *env)
+{
+    return (host_fpu_flags() & x86_fpu_unmasked(env)) ||
+           get_float_exception_flags(&env->sse_status);
+}
+
+/* Moves the flags of the host and of softfloat to MXCSR, and returns them. */
+static uint32_t take_raised(CPUX86State *env)
+{
+    uint32_t earlier = env->mxcsr & MXCSR_FLAGS, raised;
+
+    env->mxcsr &= ~MXCSR_FLAGS;
+    update_mxcsr_from_sse_status(env);
+    raised = env->mxcsr & MXCSR_FLAGS;
+    set_float_exception_flags(0, &env->sse_status);
+    host_fpu_load(env->mxcsr & ~MXCSR_FLAGS);
+    env->mxcsr |= earlier;
+    return raised;
+}
+
+void HELPER(sse_watch)(CPUX86State *env)
+{
+    if (may_have_raised(env)) {
+        take_raised(env);
+    }
+}
+
+void HELPER(sse_check)(CPUX86State *env)
+{
+    if (may_have_raised(env) && (take_raised(env) & x86_fpu_unmasked(env))) {
+        raise_exception_ra(env, EXCP13_SIMD, GETPC());
+    }
+}
+
+/* As the kernel's fpu__exception_code(). The codes are the same on any host. */
+int x86_fpu_trap_code(const CPUX86State *env)
+{
+    uint32_t trapped = env->mxcsr & x86_fpu_unmasked(env);
+
+    return trapped & MXCSR_INVALID ? FPE_FLTINV :
+           trapped & MXCSR_ZERO_DIVIDE ? FPE_FLTDIV :
+           trapped & MXCSR_OVERFLOW ? FPE_FLTOVF :
+           trapped & ~MXCSR_INEXACT ? FPE_FLTUND : FPE_FLTRES;
+}

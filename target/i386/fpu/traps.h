@@ -1,0 +1,32 @@
+/*
+ * SSE exceptions that the guest has unmasked.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef TARGET_I386_FPU_TRAPS_H
+#define TARGET_I386_FPU_TRAPS_H
+
+#include "cpu.h"
+#include "target/i386/fpu/host.h"
+
+#define EXCP13_SIMD 19
+
+/* In hflags: code is translated to check for traps. */
+#define HF_SSE_TRAPS_MASK (1 << 29)
+
+/* The flags that trap. */
+static inline uint32_t x86_fpu_unmasked(const CPUX86State *env)
+{
+    return (~env->mxcsr & MXCSR_MASKS) >> 7;
+}
+
+/*
+ * After a helper has loaded MXCSR. If the running block lacks the checks that
+ * are now needed, its instruction starts again in a block that has them.
+ */
+void x86_fpu_start_trapping(CPUX86State *env, uintptr_t return_address);
+
+/* The si_code for EXCP13_SIMD. */
+int x86_fpu_trap_code(const CPUX86State *env);
+
+#endif
