@@ -33,18 +33,24 @@ def fill(directory, place):
 @pytest.mark.parametrize("place", ["inside", "outside"])
 def test_library_opens_the_file_that_the_guest_would(emulator, build, tmp_path, place):
     root = tmp_path / "root"
+    debian = sysroot("bookworm", "amd64", *LIBRARIES)
     root.mkdir()
     for top in "lib", "lib64", "usr":
-        (root / top).symlink_to(sysroot("bookworm", "amd64", *LIBRARIES) / top)
+        (root / top).symlink_to(debian / top)
+    # This machine may lack updates that the root has, so the host's copies are the root's too.
+    host = tmp_path / "host"
+    host.mkdir()
+    for soname in SQLITE, CRYPTO, ZLIB:
+        (host / soname).symlink_to(debian / "usr/lib/x86_64-linux-gnu" / soname)
     data = tmp_path / "data"
     fill(data, "outside")
     if place == "inside":
         fill(root / data.relative_to("/"), "inside")
 
     program = build.program("paths.c", "-lsqlite3", "-lcrypto", "-lz")
-    command = "-L", root, program, data / "text", data / "db"
+    command = "-L", root, "-U", "LD_LIBRARY_PATH", program, data / "text", data / "db"
     emulated = emulator.run("-lid", "none", *command)
-    actual = emulator.run(*command)
+    actual = emulator.run(*command, env={"LD_LIBRARY_PATH": host})
     assert emulated.status == 0 and emulated.stdout.count(place) == 4
     assert actual.outcome == emulated.outcome
     assert_native(actual, [SQLITE, CRYPTO, ZLIB])

@@ -143,9 +143,17 @@ static void end_one_thread(void)
     CHECK(finish_thread(start_thread(doomed_thread, (void *)9)) == 9);
 }
 
+static void end_plain_thread(void)
+{
+    finish_thread(start_thread([](void *value) { return value; }, NULL));
+}
+
 static void by_pthread_exit(void)
 {
-    check_flat_memory(end_one_thread, 100);
+    /* In a nested run, the outer emulator leaks 40 KiB for any thread. */
+    long usual = growth_kib(end_plain_thread, 600);
+
+    check_no_growth(growth_kib(end_one_thread, 600) - usual);
     SHOW(unwound);
 }
 
