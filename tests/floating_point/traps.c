@@ -97,7 +97,7 @@ int main(void)
         }
     }
 
-    signal(SIGFPE, leave);
+    sigaction(SIGFPE, &(struct sigaction) { .sa_handler = leave }, NULL);
     try_libm(log, 2);
     try_libm(log, 0);
     try_libm(exp, 1000);
