@@ -18,6 +18,8 @@ typedef union LidFloat {
     double value;               /* a float is in the low half */
 } LidFloat;
 
+static const LidExactShape lid_unary_double = { .floats = { 8 }, .result = 8 };
+
 static inline bool lid_is_normal(uint64_t bits, unsigned size)
 {
     return size == 8 ? (bits >> 52 & 0x7ff) - 1 < 0x7fe :
@@ -32,18 +34,19 @@ static inline bool lid_is_ordinary(uint64_t bits, unsigned size)
 /*
  * Returns false if the guest's own code must run instead. Otherwise the result
  * is in @floats[0]. @integers has two arguments, or is NULL if none is used.
+ * @shape is the function's; a constant one makes the checks short.
  */
 static inline __attribute__((always_inline))
-bool lid_call_exact(const LidFunction *function, const uint64_t *integers,
-                    LidFloat floats[3])
+bool lid_call_exact(const LidFunction *function, const LidExactShape *shape,
+                    const uint64_t *integers, LidFloat floats[3])
 {
     double (*host)(uint64_t, uint64_t, double, double, double) = function->host;
-    const uint8_t *sizes = function->output_sizes;
+    const uint8_t *sizes = shape->outputs;
     uint64_t args[2] = { 0 }, outputs[2] = { 0 };
 
-    if (!lid_is_ordinary(floats[0].bits, function->float_sizes[0]) ||
-        !lid_is_ordinary(floats[1].bits, function->float_sizes[1]) ||
-        !lid_is_ordinary(floats[2].bits, function->float_sizes[2])) {
+    if (!lid_is_ordinary(floats[0].bits, shape->floats[0]) ||
+        !lid_is_ordinary(floats[1].bits, shape->floats[1]) ||
+        !lid_is_ordinary(floats[2].bits, shape->floats[2])) {
         return false;
     }
     for (int i = 0; integers && i < 2; i++) {
@@ -52,8 +55,8 @@ bool lid_call_exact(const LidFunction *function, const uint64_t *integers,
     floats[0].value = host(args[0], args[1], floats[0].value, floats[1].value,
                            floats[2].value);
 
-    if (function->result_size ?
-        !lid_is_normal(floats[0].bits, function->result_size) :
+    if (shape->result ?
+        !lid_is_normal(floats[0].bits, shape->result) :
         (sizes[0] && !lid_is_normal(outputs[0], sizes[0])) ||
         (sizes[1] && !lid_is_normal(outputs[1], sizes[1]))) {
         return false;

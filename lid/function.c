@@ -66,23 +66,23 @@ static bool describe_exact(LidFunction *function)
     const LidValue *result = lid_result(plan->file, plan->stub);
 
     if (!plan->is_direct ||
-        plan->stub->gpr_count > G_N_ELEMENTS(function->output_sizes) ||
-        plan->stub->fpr_count > G_N_ELEMENTS(function->float_sizes)) {
+        plan->stub->gpr_count > G_N_ELEMENTS(function->shape.outputs) ||
+        plan->stub->fpr_count > G_N_ELEMENTS(function->shape.floats)) {
         return false;
     }
     for (unsigned i = 0; i < plan->stub->param_count; i++, param++) {
         if (param->kind == LID_FLOAT) {
-            function->float_sizes[param->guest[0].index] = param->size;
+            function->shape.floats[param->guest[0].index] = param->size;
         } else if (param->kind == LID_POINTER) {
             if (!(param->flags & LID_VALUE_OUT) ||
                 (param->ref != 4 && param->ref != 8)) {
                 return false;
             }
-            function->output_sizes[param->guest[0].index] = param->ref;
+            function->shape.outputs[param->guest[0].index] = param->ref;
         }
     }
     function->has_exp_ties = lid_function_flags(function) & LID_SYMBOL_EXP_TIES;
-    function->result_size = result->kind == LID_FLOAT ? result->size : 0;
+    function->shape.result = result->kind == LID_FLOAT ? result->size : 0;
     return result->kind == LID_FLOAT || result->kind == LID_VOID;
 }
 

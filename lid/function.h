@@ -21,6 +21,13 @@ typedef enum LidPath {
     LID_PATH_EXACT,
 } LidPath;
 
+/* Sizes in bytes, or 0 for what the function lacks. */
+typedef struct LidExactShape {
+    uint8_t outputs[2];         /* what the guest's GPRs point to */
+    uint8_t floats[3];
+    uint8_t result;
+} LidExactShape;
+
 struct LidFunction {
     void *host;
     /* Makes a full call. NULL if @host takes the guest's registers as is. */
@@ -36,10 +43,8 @@ struct LidFunction {
     struct LidModule *module;
     LidUsage *usage;
 
-    /* For an exact function: which of the guest's GPRs point to results. */
-    uint8_t output_sizes[2];
-    uint8_t float_sizes[3];
-    uint8_t result_size;
+    /* For an exact function. */
+    LidExactShape shape;
     bool has_exp_ties;
 };
 

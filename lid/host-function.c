@@ -9,20 +9,35 @@
 /* By host address. Those that no LID names are owned here. */
 static GHashTable *unnamed;
 
-static LidFunction *find_named(LidModule *module, uintptr_t address)
+static GHashTable *index_by_host(LidModule *module)
 {
-    if (!module->by_host) {
-        module->by_host = g_hash_table_new(NULL, NULL);
-        for (size_t i = 0; i < module->function_count; i++) {
-            LidFunction *function = &module->functions[i];
+    GHashTable *table = g_hash_table_new(NULL, NULL);
 
-            if (function->match.export.kind == LID_ELF_FUNCTION &&
-                lid_function_is_plain(function)) {
-                g_hash_table_insert(module->by_host, function->host, function);
-            }
+    for (size_t i = 0; i < module->function_count; i++) {
+        LidFunction *function = &module->functions[i];
+        const LidSymbol *symbol = function->match.symbol;
+
+        if (function->match.export.kind == LID_ELF_FUNCTION && symbol &&
+            !symbol->via && !(symbol->flags & LID_SYMBOL_UNSUPPORTED)) {
+            g_hash_table_insert(table,
+                                lid_verdict_resolve(module->verdict,
+                                                    module->description->file,
+                                                    &function->match),
+                                function);
         }
     }
-    return g_hash_table_lookup(module->by_host, (void *)address);
+    return table;
+}
+
+static LidFunction *find_named(LidModule *module, uintptr_t address)
+{
+    LidFunction *function;
+
+    if (!module->by_host) {
+        module->by_host = index_by_host(module);
+    }
+    function = g_hash_table_lookup(module->by_host, (void *)address);
+    return function && lid_function_is_plain(function) ? function : NULL;
 }
 
 LidFunction *lid_host_function(uintptr_t address, const LidPlan *plan)

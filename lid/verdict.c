@@ -44,6 +44,17 @@ static const char *extreme_version(const LidElf *host, const char *version,
     return best;
 }
 
+/* What dlvsym would find in the usual case, several times faster. */
+static void *own_function(const LidVerdict *verdict, const LidElfSymbol *wanted)
+{
+    LidElfSymbol symbol;
+
+    return lid_elf_find(verdict->host, wanted->name, &symbol) &&
+           symbol.kind == LID_ELF_FUNCTION &&
+           !g_strcmp0(symbol.version, wanted->version) ?
+           (void *)(verdict->host_bias + symbol.address) : NULL;
+}
+
 void *lid_verdict_resolve(const LidVerdict *verdict, const LidFile *file,
                           const LidMatch *match)
 {
@@ -53,6 +64,10 @@ void *lid_verdict_resolve(const LidVerdict *verdict, const LidFile *file,
 
     if (match->symbol->via) {
         return dlsym(verdict->handle, lid_string(file, match->symbol->via));
+    }
+    address = own_function(verdict, &match->export);
+    if (address) {
+        return address;
     }
     if (!version || !lid_elf_info(verdict->host)->versions->len) {
         return dlsym(verdict->handle, name);
@@ -217,6 +232,7 @@ static char *open_host(LidVerdict *verdict, const LidDescription *description)
     }
     if (!dlinfo(verdict->handle, RTLD_DI_LINKMAP, &map)) {
         verdict->host = lid_elf_open(map->l_name);
+        verdict->host_bias = map->l_addr;
     }
     return verdict->host ? NULL : g_strdup_printf("cannot read the host's %s",
                                                   lid_soname(description));

@@ -37,6 +37,7 @@ typedef struct LidVerdict {
     char *reason;               /* why it stays emulated, or NULL */
     void *handle;               /* the rest is there if @reason is NULL */
     LidElf *host;
+    uintptr_t host_bias;
     GArray *matches;            /* LidMatch */
 } LidVerdict;
 

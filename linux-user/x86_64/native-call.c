@@ -258,7 +258,7 @@ void HELPER(native_leaf)(CPUX86State *env, void *opaque)
 
 static inline QEMU_ALWAYS_INLINE
 bool call_exact(CPUX86State *env, LidFunction *function,
-                const uint64_t *integers)
+                const LidExactShape *shape, const uint64_t *integers)
 {
     LidFloat floats[] = {
         { env->xmm_regs[0].ZMM_Q(0) },
@@ -266,7 +266,8 @@ bool call_exact(CPUX86State *env, LidFunction *function,
         { env->xmm_regs[2].ZMM_Q(0) },
     };
 
-    if (!x86_fpu_is_plain(env) || !lid_call_exact(function, integers, floats)) {
+    if (!x86_fpu_is_plain(env) ||
+        !lid_call_exact(function, shape, integers, floats)) {
         return false;
     }
     if (unlikely(function->observed)) {
@@ -276,15 +277,23 @@ bool call_exact(CPUX86State *env, LidFunction *function,
     return true;
 }
 
-uint32_t HELPER(native_exact)(CPUX86State *env, void *function, uint64_t first,
+uint32_t HELPER(native_exact)(CPUX86State *env, void *opaque, uint64_t first,
                               uint64_t second)
 {
-    return call_exact(env, function, (uint64_t[]) { first, second });
+    LidFunction *function = opaque;
+
+    return call_exact(env, function, &function->shape,
+                      (uint64_t[]) { first, second });
 }
 
-uint32_t HELPER(native_exact_floats)(CPUX86State *env, void *function)
+uint32_t HELPER(native_exact_floats)(CPUX86State *env, void *opaque)
 {
-    return call_exact(env, function, NULL);
+    LidFunction *function = opaque;
+
+    if (!memcmp(&function->shape, &lid_unary_double, sizeof(LidExactShape))) {
+        return call_exact(env, function, &lid_unary_double, NULL);
+    }
+    return call_exact(env, function, &function->shape, NULL);
 }
 
 uint32_t HELPER(native_is_host_memory)(uint64_t address)
