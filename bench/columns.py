@@ -59,8 +59,6 @@ class Translators:
         if setup.lid.endswith("/libbench.lid"):
             self.host.libbench()
             env["LD_LIBRARY_PATH"] = str(self.host.directory)
-        if not setup.fast_tcg:
-            env["QEMU_DISABLE_OPT"] = "all"
         return Column(name, self.guest, [*self.ours, *self.sysroot_flags], env, setup)
 
     def reference(self, workload: Workload, scratch: Path) -> Column:

@@ -25,7 +25,6 @@ class Setup:
 
     lid: str = "auto"
     cache: Cache = Cache.WARM
-    fast_tcg: bool = True
 
 
 DEFAULTS = Setup()

@@ -66,8 +66,8 @@ def cost_table(cells: Cells, rows: list[Row], kind: str, titles: bool) -> str:
 
 
 def speedup_table(cells: Cells, rows: list[Row], titles: bool) -> str:
-    columns = {"passthrough": "passthrough alone", "fast-tcg": "fast TCG alone",
-               "cache": "cache alone", "ours": "all three", "native": "native"}
+    columns = {"fast-tcg": "fast TCG", "passthrough": "+ passthrough", "ours": "+ cache",
+               "native": "native"}
     return layout([["Row", "Work", *columns.values()]] + [
         [row.name, row.title if titles else "",
          *(times(ratio(cells, row.name, "stock", name)) for name in columns)] for row in rows])

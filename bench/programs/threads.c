@@ -16,7 +16,7 @@ typedef struct Share {
     uint32_t sum;
 } Share;
 
-static long tasks;
+static long all_tasks;
 
 static uint32_t multiply(uint32_t x)
 {
@@ -46,7 +46,7 @@ static void *work(void *opaque)
     return NULL;
 }
 
-static double split_over(int count)
+static double split_over(int count, long tasks)
 {
     Share shares[MAX_THREADS] = { };
     uint32_t sum = 0;
@@ -65,17 +65,22 @@ static double split_over(int count)
 
 static double one_thread(void)
 {
-    return split_over(1);
+    return split_over(1, all_tasks);
 }
 
 static double two_threads(void)
 {
-    return split_over(2);
+    return split_over(2, all_tasks);
 }
 
 static double many_threads(void)
 {
-    return split_over(MAX_THREADS);
+    return split_over(MAX_THREADS, all_tasks);
+}
+
+static double idle_threads(void)
+{
+    return split_over(MAX_THREADS, 0);
 }
 
 int main(int argc, char **argv)
@@ -84,9 +89,10 @@ int main(int argc, char **argv)
         { "threads-1", one_thread },
         { "threads-2", two_threads },
         { "threads-200", many_threads },
+        { "threads-idle", idle_threads },
         { }
     };
 
-    tasks = atol(argv[1]);
+    all_tasks = atol(argv[1]);
     return run_kernels(kernels, 1, argv);
 }

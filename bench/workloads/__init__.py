@@ -11,9 +11,10 @@ from bench.workloads import emulation, paper, parts, passthrough, processes
 
 PASSED_THROUGH = [*passthrough.GROUPS, *paper.GROUPS]
 WORST_CASE = Group("worst", "Passthrough's worst case", [], [Summary(
-    Row("passthrough-worst", "The passthrough row that gains least", [within(1.05, "stock")]),
+    Row("passthrough-worst", "The row that gains least, empty calls aside",
+        [within(1.05, "stock")]),
     [row.name for group in PASSED_THROUGH for workload in group.workloads for row in workload.rows
-     if row.unit == "s" and row is not passthrough.BRK], worst=True)])
+     if row.unit == "s" and workload is not passthrough.ROUND_TRIPS], worst=True)])
 
 GROUPS = [*passthrough.GROUPS, *emulation.GROUPS, *processes.GROUPS, *paper.GROUPS, WORST_CASE,
           parts.GROUP]

@@ -20,7 +20,7 @@ def speed(name: str, arguments: str, rows: Sequence[Row], witness: Command) -> W
     return Workload(
         name,
         lambda system: [system.program("openssl"), *f"speed -mr -seconds 1 {arguments}".split()],
-        rows, openssl_speed, native_libraries=["libcrypto.so.3"], rounds=2,
+        rows, openssl_speed, native_libraries=["libcrypto.so.3"], rounds=3,
         witness=lambda system: [system.program("openssl"), *witness(system),
                                 system.input(inputs.prose, 100_000)])
 

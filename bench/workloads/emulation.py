@@ -54,10 +54,11 @@ FLOAT = [replace(kernels("floats", floats, [Row(name, title, [faster(4)]) for na
 }.items()]), ours=TCG_ONLY, stock_rounds=2)]
 
 THREADS = [replace(kernels(
-    "threads", lambda system: [system.kernels("threads"), system.size(4000, 400)],
+    "threads", lambda system: [system.kernels("threads"), system.size(16_000, 400)],
     [Row("threads-1", "Calls and indirect branches on one thread"),
      Row("threads-2", "The same total work on 2 threads", [faster(1.8, "ours", "threads-1")]),
-     Row("threads-200", "The same on 200 threads", [within(1.15, "ours", "threads-2")])]),
+     Row("threads-200", "The same on 200 threads", [within(1.15, "ours", "threads-2")]),
+     Row("threads-idle", "Start and join 200 threads that do nothing")]),
     ours=TCG_ONLY, wall_clock=True)]
 
 GROUPS = [

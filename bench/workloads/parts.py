@@ -6,13 +6,12 @@ from bench.workloads.emulation import script
 from bench.workloads.passthrough import SQLITE, libm_loop, python_sqlite, sqlite_shell
 from bench.workloads.processes import PYTHON_START
 
-ALONE = {"passthrough": Setup("auto", Cache.OFF, fast_tcg=False),
-         "fast-tcg": TCG_ONLY,
-         "cache": Setup("none", Cache.WARM, fast_tcg=False)}
+# Each adds to the one before, since the other two parts are built on our translator.
+STEPS = {"fast-tcg": TCG_ONLY, "passthrough": Setup("auto", Cache.OFF)}
 
 
 def part(name: str, title: str, command: Command, *sonames: str) -> Workload:
-    return Workload(f"parts-{name}", command, [Row(f"parts-{name}", title)], variants=ALONE,
+    return Workload(f"parts-{name}", command, [Row(f"parts-{name}", title)], variants=STEPS,
                     native_libraries=sonames, needs_hits=True, rounds=2)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bench import PROGRAMS, inputs
-from bench.model import NEAR_NATIVE, Group, Row, Workload, faster, within
+from bench.model import NEAR_NATIVE, Cache, Group, Row, Setup, Workload, faster, within
 from bench.system import System
 from bench.workloads.common import LIBBENCH, blas, kernels, rsa, speed
 
@@ -69,14 +69,18 @@ LIBRARIES = [
                   [faster(1.5)])], native_libraries=[SQLITE]),
 ]
 
-BRK = Row("brk", "The system call brk(0), as a yardstick")
+ROUND_TRIPS = replace(kernels("round-trips", calls, [
+    Row("brk", "The system call brk(0), as a yardstick"),
+    Row("leaf-call", "Call an empty leaf function", [within(0.1, "stock", "brk")]),
+    Row("other-call", "Call any other empty function", [within(0.4, "stock", "brk")]),
+    Row("callback", "An empty typed callback", [within(0.7, "stock", "brk")]),
+], "libbench.so"), ours=LIBBENCH, stock_rounds=3)
 CROSSINGS = [
-    replace(kernels("round-trips", calls, [
-        BRK,
-        Row("leaf-call", "Call an empty leaf function", [within(0.1, "stock", "brk")]),
-        Row("other-call", "Call any other empty function", [within(0.4, "stock", "brk")]),
-        Row("callback", "An empty typed callback", [within(0.7, "stock", "brk")]),
-    ], "libbench.so"), ours=LIBBENCH, stock_rounds=3),
+    ROUND_TRIPS,
+    Workload("binding", lambda system: [system.program("openssl"), "prime", 97],
+             [Row("binding", "openssl prime 97, no cache: binding 5,900 functions", NO_SLOWER)],
+             ours=Setup(cache=Cache.OFF), native_libraries=["libcrypto.so.3"], rounds=7,
+             stock_rounds=7),
     kernels("sqlite-callbacks",
             lambda system: [system.kernels("sqlite-callbacks", "-lsqlite3"), 20_000],
             [Row("sql-function", "A guest SQL function, per row", NO_SLOWER),
