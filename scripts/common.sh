@@ -49,13 +49,18 @@ install_packages() {
 
 # Builds the variant $1 unless $2, its directory, is newer than every source.
 ensure_built() {
-    local changed=yes
+    local changed=yes log
     if [ -e "$2/built" ] && [ -e "$2/qemu-x86_64" ]; then
         changed=$(cd "$root" && find meson.build meson_options.txt qemu lid lidc libs linux-user \
             packaging target tcg tools VERSION -newer "$2/built" -print -quit 2>/dev/null)
     fi
-    # The guest's input and output are not the build's.
-    [ -z "$changed" ] || "$root/scripts/build" "$1" >&2 </dev/null || exit
+    [ -n "$changed" ] || return 0
+    # The guest's input and output are not the build's, so only a terminal sees its progress.
+    if [ -t 2 ]; then
+        "$root/scripts/build" "$1" >&2 </dev/null || exit
+    elif ! log=$("$root/scripts/build" "$1" 2>&1 </dev/null); then
+        die "the build failed:"$'\n'"$log"
+    fi
 }
 
 # Makes build/venv, with the tools in scripts/requirements.txt.

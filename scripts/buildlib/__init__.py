@@ -17,9 +17,18 @@ class BuildError(Exception):
 
 def cache_dir() -> Path:
     """Return the download cache, which all checkouts share."""
-    base = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-    path = Path(os.environ.get("QEMU_LID_DOWNLOADS") or Path(base, "qemu-lid-build"))
+    if named := os.environ.get("QEMU_LID_DOWNLOADS"):
+        Path(named).mkdir(parents=True, exist_ok=True)
+        return Path(named).resolve()
+    # A launcher may start a rebuild with its guest's $HOME.
+    remembered = ROOT / "build/downloads"
+    if remembered.exists():
+        return remembered.resolve()
+    path = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "qemu-lid-build")
     path.mkdir(parents=True, exist_ok=True)
+    with contextlib.suppress(OSError):
+        remembered.unlink(missing_ok=True)
+        remembered.symlink_to(path.resolve())
     return path.resolve()
 
 
