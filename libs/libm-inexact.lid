@@ -12,6 +12,7 @@ library "libm.so.6" [override, stateless, opt_in, package("libc6")];
 
 [exact] f64 acosh(f64 x);
 [exact] f64 asinh(f64 x);
+[exact] f64 atan(f64 x);    /* two results in a million differ in glibc 2.41 */
 [exact] f64 cbrt(f64 x);
 [exact] f64 cosh(f64 x);
 [exact] f64 erf(f64 x);

@@ -1,7 +1,7 @@
 /*
  * The libm functions that give the same bits on x86-64 and AArch64
  *
- * tests/libs/test_libm.py compares each across the glibc of Debian 12 and 13.
+ * tests/libs/test_glibc.py compares each across the glibc of Debian 12 and 13.
  * Those that are cheaper to emulate than to call (fabs, floor, sqrt) are not
  * here, and those that differ are in libm-inexact.lid.
  *
@@ -11,7 +11,6 @@ library "libm.so.6" [stateless, package("libc6")];
 
 [exact] f64 acos(f64 x);
 [exact] f64 asin(f64 x);
-[exact] f64 atan(f64 x);
 [exact] f64 atanh(f64 x);
 [exact] f64 cos(f64 x);
 [exact] f64 expm1(f64 x);
