@@ -48,7 +48,8 @@ def draw(cells: Cells, run: Run, path: Path) -> None:
         axes.xaxis.set_minor_locator(NullLocator())
         axes.set_yticks(range(len(rows)), [HEADLINES[row] for row in rows])
         axes.invert_yaxis()
-        axes.set_xlabel(run.hardware + ("" if run.kind == "direct" else "; AArch64, nested"))
+        figure.supxlabel(run.hardware + ("" if run.kind == "direct" else "; AArch64, nested"),
+                         fontsize=8)
         axes.set_title("Speed-up over stock QEMU (longer is better)", loc="left")
         figure.legend(loc="outside upper right", ncols=len(columns), frameon=False)
         figure.savefig(path, metadata={"Date": None} if path.suffix == ".svg" else None)

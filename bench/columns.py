@@ -95,5 +95,6 @@ def outer_emulator(count_instructions: bool) -> list[str]:
             "libinsn.so", [str(source / "tests/tcg/plugins/insn.c")], "-shared", "-fPIC",
             f"-I{source}/include/qemu", "-I/usr/include/glib-2.0",
             f"-I/usr/lib/{MACHINE}-linux-gnu/glib-2.0/include")
-        command += ["-plugin", f"{plugin},inline=on", "-d", "plugin"]
+        # A descriptor of its own, because xz closes standard error before it exits.
+        command += ["-plugin", f"{plugin},inline=on", "-d", "plugin", "-D", "/dev/stderr"]
     return command
