@@ -26,6 +26,6 @@ def pytest_collection_modifyitems(config, items):
 def pytest_unconfigure(config):
     reporter = config.pluginmanager.get_plugin("terminalreporter")
     if reporter and not hasattr(config, "workerinput"):
-        passed, failed, errors, skipped = (
-            len(reporter.stats.get(kind, [])) for kind in ("passed", "failed", "error", "skipped"))
-        print(f"{passed} passed, {failed + errors} failed" + f", {skipped} skipped" * bool(skipped))
+        passed, failed, errors = (
+            len(reporter.stats.get(kind, [])) for kind in ("passed", "failed", "error"))
+        print(f"{passed} passed, {failed + errors} failed")
