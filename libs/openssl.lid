@@ -20,6 +20,9 @@ include "generated/debian-13/crypto.lid";
 [pure] ASN1_STRING_get0_data, ASN1_STRING_length, BIO_get_data, BIO_test_flags,
        BN_is_negative, BN_is_odd, BN_is_zero, BN_num_bits, OPENSSL_sk_num;
 
+/* It switches the host's stack, which would leave the guest's frames behind. */
+[veto] ASYNC_pause_job;
+
 /* It takes a size_t or a string. */
 [reviewed] EVP_PKEY_Q_keygen;
 

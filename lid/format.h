@@ -83,6 +83,7 @@ typedef enum LidSymbolFlags {
     LID_SYMBOL_PURE = 1 << 4,           /* a leaf that leaves errno alone */
     LID_SYMBOL_EXACT = 1 << 5,          /* a pure leaf that may decline */
     LID_SYMBOL_EXP_TIES = 1 << 6,       /* declines if lid_is_exp_tie() */
+    LID_SYMBOL_VETO = 1 << 7,           /* emulate if the program imports it */
 } LidSymbolFlags;
 
 typedef struct LidSymbol {

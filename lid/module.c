@@ -167,6 +167,7 @@ static char *decide(LidModule *module, const char *path)
                                lid_soname(sibling->description),
                                sibling->usage->reason);
     }
+    judge.program = modules->len ? ((LidModule *)modules->pdata[0])->elf : NULL;
     verdict = lid_verdict_new(&judge, description, module->elf,
                               sibling ? NULL : path);
     if (verdict->reason && sibling) {

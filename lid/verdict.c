@@ -197,6 +197,11 @@ static char *check_match(const LidVerdict *verdict, const LidFile *file,
         return g_strdup_printf("the LID does not describe the guest's %s%s%s",
                                export->name, at, version);
     }
+    if ((match->symbol->flags & LID_SYMBOL_VETO) && verdict->judge->program &&
+        imports(verdict->judge->program, export->name)) {
+        return g_strdup_printf("the program uses %s, which cannot run natively",
+                               export->name);
+    }
     if (match->symbol->flags & (LID_SYMBOL_GUEST | LID_SYMBOL_UNSUPPORTED)) {
         return NULL;
     }

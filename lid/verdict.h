@@ -24,6 +24,7 @@ typedef struct LidJudge {
     /* As dlopen and dlclose, with the error in *@reason. NULL for those. */
     void *(*open)(const LidDescription *description, char **reason);
     void (*close)(void *handle);
+    const LidElf *program;      /* NULL if unknown */
 } LidJudge;
 
 /* One of the guest's exports, and what the LID says of it, if anything. */

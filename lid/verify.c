@@ -8,7 +8,7 @@
 
 #define RESULT_REGISTERS 2
 #define NO_STUB (LID_SYMBOL_VARIABLE | LID_SYMBOL_GUEST | \
-                 LID_SYMBOL_UNSUPPORTED)
+                 LID_SYMBOL_UNSUPPORTED | LID_SYMBOL_VETO)
 
 static bool has_range(const LidFile *file, LidTableId table, uint32_t first,
                       uint32_t count)

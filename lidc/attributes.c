@@ -38,6 +38,7 @@ static const struct {
     [LIDC_OVERRIDE] = { "override", ON(LIBRARY) | ON(FUNCTION) | ON(VARIABLE) },
     [LIDC_GUEST] = { "guest", ON_SYMBOLS | ON(VARIABLE), CALL_PATH },
     [LIDC_UNSUPPORTED] = { "unsupported", ON_SYMBOLS, CALL_PATH },
+    [LIDC_VETO] = { "veto", ON_SYMBOLS, CALL_PATH },
     [LIDC_LEAF] = { "leaf", ON_SYMBOLS, CALL_PATH },
     [LIDC_PURE] = { "pure", ON_SYMBOLS, CALL_PATH },
     [LIDC_EXACT] = { "exact", ON_SYMBOLS, CALL_PATH },

@@ -19,6 +19,7 @@ typedef enum LidcAttributeId {
     LIDC_OVERRIDE,
     LIDC_GUEST,
     LIDC_UNSUPPORTED,
+    LIDC_VETO,
     LIDC_LEAF,
     LIDC_PURE,
     LIDC_EXACT,

@@ -142,6 +142,7 @@ static const char *call_path(uint32_t flags)
         return flags & LID_SYMBOL_GUEST ? "guest variable" : "shared variable";
     }
     return flags & LID_SYMBOL_GUEST ? "guest" :
+           flags & LID_SYMBOL_VETO ? "veto" :
            flags & LID_SYMBOL_UNSUPPORTED ? "unsupported" :
            flags & LID_SYMBOL_EXP_TIES ? "exact, exp_ties" :
            flags & LID_SYMBOL_EXACT ? "exact" :

@@ -26,6 +26,8 @@ static const char usage[] =
     "PROGRAM may also be a script or a library. Libraries that it loads with\n"
     "dlopen are not listed; 'qemu-lid profile' shows those.\n";
 
+static LidJudge judge = { .read_constant = x86_read_constant };
+
 typedef struct Catalogs {
     LidCatalog *selected;
     LidCatalog *installed;
@@ -63,6 +65,9 @@ static char *fix_for(const char *reason, const LidDescription *description,
     if (strstr(reason, "host lacks") || strstr(reason, "is older than")) {
         return g_strdup_printf("upgrade the host's %s to the guest's version "
                                "or a later one", library);
+    }
+    if (strstr(reason, "the program uses")) {
+        return g_strdup("none, short of changing the program");
     }
     return g_strdup_printf("update the LID; 'lidc check %s --against %s' "
                            "lists what it lacks", description->file->path,
@@ -115,7 +120,6 @@ static char *describe_share(const LidVerdict *verdict, const LidFile *file)
 static void explain(Explanation *explanation, const NeededLibrary *library,
                     const Catalogs *catalogs)
 {
-    static const LidJudge judge = { .read_constant = x86_read_constant };
     g_autoptr(LidElf) elf = library->path ? lid_elf_open(library->path) : NULL;
     g_autoptr(LidVerdict) verdict = NULL;
     const LidDescription *description;
@@ -254,6 +258,7 @@ int explain_command(int argc, char **argv)
     g_autoptr(LidCatalog) selected = NULL;
     g_autoptr(LidCatalog) installed = NULL;
     g_autoptr(GPtrArray) libraries = NULL;
+    g_autoptr(LidElf) elf = NULL;
     g_autofree char *program = NULL;
 
     /* People will spell these as the emulator does. */
@@ -272,6 +277,7 @@ int explain_command(int argc, char **argv)
     if (!libraries) {
         return EXIT_FAILURE;
     }
+    judge.program = elf = lid_elf_open(program);
     installed = lid_catalog_new(all, settings.lid_path, ignored);
     print_libraries(program, libraries, &(Catalogs) { selected, installed },
                     json);

@@ -6,8 +6,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import LIDC, run
-from passthrough.building import BZIP2, CRYPTO, WHICH, ZLIB, passes, reason
+from harness import BUILD, LIDC, run
+from passthrough.building import BZIP2, CRYPTO, SSL, WHICH, ZLIB, passes, reason
 
 NATIVE, EMULATED = (0, "host\n", ""), (0, "guest\n", "")
 SHORTEST_LID = 'library "libwhich.so.1";\n/* Says who answers. */\nconst si8 *which_side();\n'
@@ -159,6 +159,15 @@ def test_unsupported_function_stops_with_its_name(emulator, side, host_path, tmp
     result = emulator.run("-lid", "which.lid", side, env=host_path)
     assert result.status != 0 and result.stdout == ""
     assert "which_side" in result.stderr
+
+
+def test_vetoed_function_keeps_the_group_emulated(emulator, build):
+    passes(emulator, build.program("openssl-async.c", "-lcrypto"), native=[CRYPTO])
+
+    pausing = build.program("openssl-async.c", "-DPAUSE", "-Wl,--no-as-needed", "-lssl", "-lcrypto")
+    result = passes(emulator, pausing, native=[])
+    assert "the program uses ASYNC_pause_job" in reason(result, CRYPTO)
+    assert reason(result, SSL) in emulator.direct(BUILD / "qemu-lid", "explain", pausing).stdout
 
 
 def test_log_names_decisions_and_calls(emulator, which, side, tmp_path):
