@@ -143,17 +143,32 @@ static void end_one_thread(void)
     CHECK(finish_thread(start_thread(doomed_thread, (void *)9)) == 9);
 }
 
-static void end_plain_thread(void)
+static long mapped_mib(void)
 {
-    finish_thread(start_thread([](void *value) { return value; }, NULL));
+    FILE *statm = fopen("/proc/self/statm", "r");
+    long pages;
+
+    CHECK(statm && fscanf(statm, "%ld", &pages) == 1);
+    fclose(statm);
+    return pages / 256;
 }
 
+/*
+ * QEMU frees threads' memory in batches, so the resident size is noisy. But a
+ * host stack that is never taken back is at least 8 MiB of address space.
+ */
 static void by_pthread_exit(void)
 {
-    /* In a nested run, the outer emulator leaks 40 KiB for any thread. */
-    long usual = growth_kib(end_plain_thread, 600);
+    enum { THREADS = 400 };
+    long before = 0;
 
-    check_no_growth(growth_kib(end_one_thread, 600) - usual);
+    for (int i = 0; i < 2 * THREADS; i++) {
+        if (i == THREADS) {
+            before = mapped_mib();
+        }
+        end_one_thread();
+    }
+    CHECK(mapped_mib() - before < 2 * THREADS);
     SHOW(unwound);
 }
 

@@ -140,9 +140,9 @@ static inline long resident_kib(void)
     return pages * 4;
 }
 
-static inline long growth_kib(void (*step)(void), long count)
+static inline void check_flat_memory(void (*step)(void), long count)
 {
-    long before;
+    long before, growth;
 
     /* Pools and caches may fill up first. */
     for (long i = 0; i < 200; i++) {
@@ -152,20 +152,11 @@ static inline long growth_kib(void (*step)(void), long count)
     for (long i = 0; i < count; i++) {
         step();
     }
-    return resident_kib() - before;
-}
-
-static inline void check_no_growth(long growth)
-{
+    growth = resident_kib() - before;
     if (growth > 4096) {
         SHOW(growth);
     }
     CHECK(growth <= 4096);
-}
-
-static inline void check_flat_memory(void (*step)(void), long count)
-{
-    check_no_growth(growth_kib(step, count));
 }
 
 #endif
