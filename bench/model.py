@@ -28,6 +28,7 @@ class Setup:
 
 
 DEFAULTS = Setup()
+NO_CACHE = Setup(cache=Cache.OFF)
 TCG_ONLY = Setup("none", Cache.OFF)
 
 

@@ -139,12 +139,18 @@ void lid_function_prepare(LidFunction *function)
     function->path = function->host ? choose_path(function) : LID_PATH_GUEST;
 }
 
+bool lid_function_may_be_plain(const LidFunction *function)
+{
+    const LidSymbol *symbol = function->match.symbol;
+
+    return symbol && !symbol->via &&
+           !(symbol->flags & (LID_SYMBOL_UNSUPPORTED | LID_SYMBOL_EXACT));
+}
+
 bool lid_function_is_plain(LidFunction *function)
 {
     lid_function_prepare(function);
-    return function->host && function->match.symbol &&
-           !function->match.symbol->via &&
-           (function->path == LID_PATH_FULL || function->path == LID_PATH_LEAF);
+    return function->host && lid_function_may_be_plain(function);
 }
 
 void lid_function_observe(LidFunction *function)

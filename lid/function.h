@@ -54,6 +54,9 @@ void lid_function_prepare(LidFunction *function);
 /* Whether the host may call @host where the guest would call the gate. */
 bool lid_function_is_plain(LidFunction *function);
 
+/* As much of that as the LID tells, without preparing the function. */
+bool lid_function_may_be_plain(const LidFunction *function);
+
 void lid_function_observe(LidFunction *function);
 
 static inline uint32_t lid_function_flags(const LidFunction *function)

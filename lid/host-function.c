@@ -15,10 +15,9 @@ static GHashTable *index_by_host(LidModule *module)
 
     for (size_t i = 0; i < module->function_count; i++) {
         LidFunction *function = &module->functions[i];
-        const LidSymbol *symbol = function->match.symbol;
 
-        if (function->match.export.kind == LID_ELF_FUNCTION && symbol &&
-            !symbol->via && !(symbol->flags & LID_SYMBOL_UNSUPPORTED)) {
+        if (function->match.export.kind == LID_ELF_FUNCTION &&
+            lid_function_may_be_plain(function)) {
             g_hash_table_insert(table,
                                 lid_verdict_resolve(module->verdict,
                                                     module->description->file,

@@ -1,13 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """What passthrough, fast TCG and the cache each contribute."""
 
-from bench.model import TCG_ONLY, Cache, Command, Group, Row, Setup, Workload
+from bench.model import NO_CACHE, TCG_ONLY, Command, Group, Row, Workload
 from bench.workloads.emulation import script
 from bench.workloads.passthrough import SQLITE, libm_loop, python_sqlite, sqlite_shell
 from bench.workloads.processes import PYTHON_START
 
 # Each adds to the one before, since the other two parts are built on our translator.
-STEPS = {"fast-tcg": TCG_ONLY, "passthrough": Setup("auto", Cache.OFF)}
+STEPS = {"fast-tcg": TCG_ONLY, "passthrough": NO_CACHE}
 
 
 def part(name: str, title: str, command: Command, *sonames: str) -> Workload:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bench import PROGRAMS, inputs
-from bench.model import NEAR_NATIVE, Cache, Group, Row, Setup, Workload, faster, within
+from bench.model import NEAR_NATIVE, NO_CACHE, Group, Row, Workload, faster, within
 from bench.system import System
 from bench.workloads.common import LIBBENCH, blas, kernels, rsa, speed
 
@@ -79,8 +79,7 @@ CROSSINGS = [
     ROUND_TRIPS,
     Workload("binding", lambda system: [system.program("openssl"), "prime", 97],
              [Row("binding", "openssl prime 97, no cache: binding 5,900 functions", NO_SLOWER)],
-             ours=Setup(cache=Cache.OFF), native_libraries=["libcrypto.so.3"], rounds=7,
-             stock_rounds=7),
+             ours=NO_CACHE, native_libraries=["libcrypto.so.3"], rounds=7, stock_rounds=7),
     kernels("sqlite-callbacks",
             lambda system: [system.kernels("sqlite-callbacks", "-lsqlite3"), 20_000],
             [Row("sql-function", "A guest SQL function, per row", NO_SLOWER),

@@ -8,6 +8,7 @@ from bench import PROGRAMS, inputs
 from bench.meters import shared_memory
 from bench.model import (
     DEFAULTS,
+    NO_CACHE,
     TCG_ONLY,
     Cache,
     Command,
@@ -24,8 +25,6 @@ from bench.model import (
 from bench.system import System
 from bench.workloads.common import kernels
 from bench.workloads.emulation import PYTHON
-
-NO_CACHE = Setup(cache=Cache.OFF)
 
 
 def installed(name: str, *arguments: str) -> Command:

@@ -290,10 +290,12 @@ uint32_t HELPER(native_exact_floats)(CPUX86State *env, void *opaque)
 {
     LidFunction *function = opaque;
 
-    if (!memcmp(&function->shape, &lid_unary_double, sizeof(LidExactShape))) {
-        return call_exact(env, function, &lid_unary_double, NULL);
-    }
     return call_exact(env, function, &function->shape, NULL);
+}
+
+uint32_t HELPER(native_exact_unary)(CPUX86State *env, void *function)
+{
+    return call_exact(env, function, &lid_unary_double, NULL);
 }
 
 uint32_t HELPER(native_is_host_memory)(uint64_t address)

@@ -3,6 +3,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
+#include "lid/exact.h"
 #include "lid/host-object.h"
 #include "linux-user/gate.h"
 #include "linux-user/x86_64/callback-stub.h"
@@ -152,6 +153,10 @@ static void gen_exact_call(DisasContext *s, LidFunction *function,
         gen_helper_native_exact(accepted, tcg_env, tcg_constant_ptr(function),
                                 gate_argument(0), gate_argument(1));
         gen_set_leaf_pc(0);
+    } else if (!memcmp(&function->shape, &lid_unary_double,
+                       sizeof(LidExactShape))) {
+        gen_helper_native_exact_unary(accepted, tcg_env,
+                                      tcg_constant_ptr(function));
     } else {
         gen_helper_native_exact_floats(accepted, tcg_env,
                                        tcg_constant_ptr(function));

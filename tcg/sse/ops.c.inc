@@ -13,11 +13,6 @@ static bool tcg_op_is_sse(TCGOpcode opc)
     return opc >= INDEX_op_sse_int && opc <= INDEX_op_sse_st;
 }
 
-static bool sse_is_float(SseDesc desc)
-{
-    return desc.op >= SSE_FADD;
-}
-
 static bool sse_writes_gpr(SseDesc desc)
 {
     return desc.op == SSE_SIGN_MASK || desc.op == SSE_EXTRACT ||

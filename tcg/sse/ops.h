@@ -115,6 +115,11 @@ static inline SseDesc sse_desc(SseOp op, MemOp vece, unsigned imm)
     return (SseDesc) { .op = op, .vece = vece, .imm = imm };
 }
 
+static inline bool sse_is_float(SseDesc desc)
+{
+    return desc.op >= SSE_FADD;
+}
+
 /* Which of a, b and c is the @n-th of the two factors and the addend. */
 static inline int sse_fma_input(SseDesc desc, int n)
 {

@@ -101,15 +101,15 @@ static bool gen_sse_inline(DisasContext *s, X86DecodedInsn *decode)
     sse_trim_memory_operand(&insn);
 
     /* A plugin must see each memory access. */
-    if (!technique_on(insn.desc.op >= SSE_FADD ? TECHNIQUE_FLOAT
-                                               : TECHNIQUE_VECTOR) ||
+    if (!technique_on(sse_is_float(insn.desc) ? TECHNIQUE_FLOAT
+                                              : TECHNIQUE_VECTOR) ||
         !tcg_can_emit_sse(insn.desc.op) || s->base.plugin_enabled ||
         !CODE64(s) || (sse_is_masked(rule) && !sse_can_mask(s, rule))) {
         return false;
     }
 
     lanes = s->vex_l && !insn.desc.scalar && rule->shape != SSE_ONCE ? 2 : 1;
-    may_trap = insn.desc.op >= SSE_FADD && (s->flags & HF_SSE_TRAPS_MASK);
+    may_trap = sse_is_float(insn.desc) && (s->flags & HF_SSE_TRAPS_MASK);
     if (may_trap) {
         gen_helper_sse_watch(tcg_env);
     }

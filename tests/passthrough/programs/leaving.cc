@@ -143,32 +143,22 @@ static void end_one_thread(void)
     CHECK(finish_thread(start_thread(doomed_thread, (void *)9)) == 9);
 }
 
-static long mapped_mib(void)
-{
-    FILE *statm = fopen("/proc/self/statm", "r");
-    long pages;
-
-    CHECK(statm && fscanf(statm, "%ld", &pages) == 1);
-    fclose(statm);
-    return pages / 256;
-}
-
 /*
  * QEMU frees threads' memory in batches, so the resident size is noisy. But a
  * host stack that is never taken back is at least 8 MiB of address space.
  */
 static void by_pthread_exit(void)
 {
-    enum { THREADS = 400 };
+    enum { THREADS = 400, KIB_FOR_EACH = 2048 };
     long before = 0;
 
     for (int i = 0; i < 2 * THREADS; i++) {
         if (i == THREADS) {
-            before = mapped_mib();
+            before = memory_in_use().mapped_kib;
         }
         end_one_thread();
     }
-    CHECK(mapped_mib() - before < 2 * THREADS);
+    CHECK(memory_in_use().mapped_kib - before < THREADS * KIB_FOR_EACH);
     SHOW(unwound);
 }
 

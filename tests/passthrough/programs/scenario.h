@@ -129,15 +129,19 @@ static inline void mask_signal(int how, int number)
     CHECK(!pthread_sigmask(how, &set, NULL));
 }
 
+typedef struct Memory {
+    long mapped_kib, resident_kib;
+} Memory;
+
 /* QEMU does not emulate statm, so this counts the emulator's memory too. */
-static inline long resident_kib(void)
+static inline Memory memory_in_use(void)
 {
     FILE *statm = fopen("/proc/self/statm", "r");
-    long pages;
+    long mapped, resident;
 
-    CHECK(statm && fscanf(statm, "%*d %ld", &pages) == 1);
+    CHECK(statm && fscanf(statm, "%ld %ld", &mapped, &resident) == 2);
     fclose(statm);
-    return pages * 4;
+    return (Memory) { mapped * 4, resident * 4 };
 }
 
 static inline void check_flat_memory(void (*step)(void), long count)
@@ -148,11 +152,11 @@ static inline void check_flat_memory(void (*step)(void), long count)
     for (long i = 0; i < 200; i++) {
         step();
     }
-    before = resident_kib();
+    before = memory_in_use().resident_kib;
     for (long i = 0; i < count; i++) {
         step();
     }
-    growth = resident_kib() - before;
+    growth = memory_in_use().resident_kib - before;
     if (growth > 4096) {
         SHOW(growth);
     }

@@ -222,7 +222,7 @@ int main(int argc, char **argv)
     for (int round = 0; round < MIN_ROUNDS || time(NULL) < start + seconds;
          round++) {
         run_round();
-        last = resident_kib();
+        last = memory_in_use().resident_kib;
         if (last > early_peak && (round < MIN_ROUNDS - 1 ||
                                   time(NULL) < start + seconds / 3)) {
             early_peak = last;
