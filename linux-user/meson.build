@@ -29,3 +29,6 @@ specific_ss.add(files(
 if not get_option('prefer_static')
   specific_ss.add(when: capstone, if_true: files('lazy-capstone.c'))
 endif
+
+subdir('code')
+subdir('memory')
