@@ -15,6 +15,7 @@
 #include "linux-user/child.h"
 #include "linux-user/child-env.h"
 #include "linux-user/location.h"
+#include "linux-user/memory/low-addresses.h"
 #include "linux-user/report.h"
 #include "linux-user/settings.h"
 #include "linux-user/tb-cache.h"
@@ -104,6 +105,7 @@ static int exec_emulator(const Program *program, char **envp)
     int error = ENOENT;
 
     fcntl(program->fd, F_SETFD, 0);
+    low_addresses_request();
     if (!launcher) {
         /* This works even if the file is outside our root, or is gone. */
         error = host_exec("/proc/self/exe", argv, host_env);
@@ -111,6 +113,7 @@ static int exec_emulator(const Program *program, char **envp)
     if (error == ENOENT) {
         error = host_exec(argv[0], argv, host_env);
     }
+    low_addresses_withdraw();
     fcntl(program->fd, F_SETFD, FD_CLOEXEC);
     return error;
 }

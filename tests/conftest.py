@@ -5,20 +5,52 @@ import pytest
 
 pytest.register_assert_rewrite("harness")
 
+from arm_kernel import Machines  # noqa: E402
+from armvm import kernels  # noqa: E402
 from harness import Emulator  # noqa: E402
+
+KERNEL_MATTERS = ("tests/cache/", "tests/floating_point/", "tests/memory/", "tests/translation/",
+                  "tests/passthrough/test_crossings.py", "tests/ship/test_children.py")
+
+
+@pytest.fixture(scope="session")
+def machines(tmp_path_factory):
+    with Machines(tmp_path_factory.getbasetemp()) as booted:
+        yield booted
 
 
 @pytest.fixture(params=["x86_64", "aarch64"])
-def emulator(request, tmp_path):
+def emulator(request, tmp_path, machines):
     """Runs the test once for each host. Pick one with -k."""
+    kernel = request.config.getoption("--arm-kernel")
+    if kernel and request.param == "aarch64":
+        return machines.emulator(kernel, tmp_path)
     return Emulator(request.param, tmp_path)
+
+
+@pytest.fixture(params=[*kernels.PACKAGED, *(pytest.param(name, marks=pytest.mark.long)
+                                             for name in kernels.BUILT)])
+def kernel(request, tmp_path, machines):
+    """The AArch64 build, once on each arm64 kernel."""
+    return machines.emulator(request.param, tmp_path)
 
 
 def pytest_addoption(parser):
     parser.addoption("--long", action="store_true", help="also run tests too slow for CI")
+    parser.addoption("--arm-kernel", choices=kernels.NAMES,
+                     help="run only the AArch64 build's tests of memory, signals and processes, "
+                          "on this kernel")
+
+
+def runs_on(item, kernel):
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    return parameters.get("kernel") == kernel or (
+        parameters.get("emulator") == "aarch64" and item.nodeid.startswith(KERNEL_MATTERS))
 
 
 def pytest_collection_modifyitems(config, items):
+    if kernel := config.getoption("--arm-kernel"):
+        items[:] = [item for item in items if runs_on(item, kernel)]
     if not config.getoption("--long"):
         items[:] = [item for item in items if not item.get_closest_marker("long")]
 
