@@ -7,8 +7,6 @@
 #include "lid/catalog.h"
 #include "lidc/compile.h"
 
-#define SOURCE_SUFFIX ".lid"
-
 bool (*lid_catalog_trusts)(const char *path);
 
 /* Returns NULL, and says why in @messages, if the file is no good. */
@@ -18,14 +16,16 @@ static LidFile *load(const char *path, char *const *directories,
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) bytes = NULL;
     g_autoptr(GString) diagnostics = NULL;
-    LidFile *file = NULL;
+    LidFile *file;
 
     if (lid_catalog_trusts && !lid_catalog_trusts(path)) {
         g_string_append_printf(messages, "%s: error: a set-uid program takes "
                                "only LIDs that root alone can change\n", path);
-    } else if (!g_str_has_suffix(path, SOURCE_SUFFIX)) {
-        file = lid_file_open(path, &error);
-    } else {
+        return NULL;
+    }
+    file = lid_file_open(path, &error);
+    if (lid_error_is_not_compiled(error)) {
+        g_clear_error(&error);
         diagnostics = g_string_new(NULL);
         bytes = lidc_compile_file(path, directories, diagnostics);
         if (bytes) {
@@ -55,28 +55,53 @@ static void add(LidCatalog *catalog, LidFile *file, bool named)
     }
 }
 
-static char *find_stem(const char *directory, const char *stem)
+static char *stem_of(const char *name)
 {
-    static const char *const suffixes[] = {
-        LID_COMPILED_SUFFIX, SOURCE_SUFFIX
-    };
-
-    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
-        g_autofree char *path = g_strconcat(directory, "/", stem, suffixes[i],
-                                            NULL);
-
-        if (g_file_test(path, G_FILE_TEST_EXISTS)) {
-            return g_steal_pointer(&path);
-        }
+    if (lid_name_has_suffix(name, LID_SOURCE_SUFFIX) ||
+        lid_name_has_suffix(name, LID_COMPILED_SUFFIX)) {
+        return g_strndup(name, strrchr(name, '.') - name);
     }
     return NULL;
 }
 
-static char *stem_of(const char *name)
+/* By stem, and a compiled LID before its source. */
+static int compare_names(gconstpointer a, gconstpointer b)
 {
-    if (g_str_has_suffix(name, SOURCE_SUFFIX) ||
-        g_str_has_suffix(name, LID_COMPILED_SUFFIX)) {
-        return g_strndup(name, strrchr(name, '.') - name);
+    const char *first = *(char *const *)a, *second = *(char *const *)b;
+
+    return g_ascii_strcasecmp(second, first) ?: strcmp(second, first);
+}
+
+static GPtrArray *sorted_names(const char *path)
+{
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) directory = g_dir_open(path, 0, NULL);
+    const char *name;
+
+    while (directory && (name = g_dir_read_name(directory))) {
+        g_ptr_array_add(names, g_strdup(name));
+    }
+    g_ptr_array_sort(names, compare_names);
+    return names;
+}
+
+static char *find_in(const char *directory, const char *stem)
+{
+    g_autofree char *usual = g_strconcat(directory, "/", stem,
+                                         LID_COMPILED_SUFFIX, NULL);
+    g_autoptr(GPtrArray) names = NULL;
+
+    if (g_file_test(usual, G_FILE_TEST_EXISTS)) {
+        return g_steal_pointer(&usual);
+    }
+    names = sorted_names(directory);
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *other = stem_of(names->pdata[i]);
+
+        if (other ? !strcmp(other, stem) :
+            strchr(stem, '.') && !strcmp(names->pdata[i], stem)) {
+            return g_strconcat(directory, "/", names->pdata[i], NULL);
+        }
     }
     return NULL;
 }
@@ -91,7 +116,7 @@ static char *find(const char *name, char *const *directories)
         return g_strdup(name);
     }
     for (; !path && directories && *directories; directories++) {
-        path = find_stem(*directories, stem ?: name);
+        path = find_in(*directories, stem ?: name);
     }
     if (!path && g_file_test(name, G_FILE_TEST_IS_REGULAR)) {
         path = g_strdup(name);
@@ -127,12 +152,6 @@ static bool add_named(LidCatalog *catalog, const char *name,
     return true;
 }
 
-/* By stem, and a compiled LID before its source. */
-static int compare_names(gconstpointer a, gconstpointer b)
-{
-    return strcmp(*(char *const *)b, *(char *const *)a);
-}
-
 /* A name in an earlier directory hides the same name in later ones. */
 static void add_installed(LidCatalog *catalog, char *const *directories,
                           GString *messages)
@@ -141,14 +160,8 @@ static void add_installed(LidCatalog *catalog, char *const *directories,
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
     for (char *const *each = directories; each && *each; each++) {
-        g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-        g_autoptr(GDir) directory = g_dir_open(*each, 0, NULL);
-        const char *name;
+        g_autoptr(GPtrArray) names = sorted_names(*each);
 
-        while (directory && (name = g_dir_read_name(directory))) {
-            g_ptr_array_add(names, g_strdup(name));
-        }
-        g_ptr_array_sort(names, compare_names);
         for (guint i = 0; i < names->len; i++) {
             char *stem = stem_of(names->pdata[i]);
 

@@ -3,7 +3,6 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -69,6 +68,22 @@ static bool fail(GError **error, const char *path, const char *why)
     return false;
 }
 
+static GQuark not_compiled_quark(void)
+{
+    return g_quark_from_static_string("lid-not-compiled");
+}
+
+bool lid_error_is_not_compiled(const GError *error)
+{
+    return error && error->domain == not_compiled_quark();
+}
+
+static bool not_compiled(GError **error, const char *path)
+{
+    g_set_error(error, not_compiled_quark(), 0, "%s: not a compiled LID", path);
+    return false;
+}
+
 static bool damaged(GError **error, const char *path, const char *part)
 {
     g_autofree char *why = g_strdup_printf(
@@ -80,12 +95,14 @@ static bool damaged(GError **error, const char *path, const char *part)
 static bool check_header(const char *path, const LidHeader *header,
                          size_t size, GError **error)
 {
-    if (size < sizeof(header->magic) ||
-        memcmp(header, LID_MAGIC, sizeof(header->magic))) {
-        return fail(error, path, "not a compiled LID");
+    if (size < LID_MAGIC_STEM || memcmp(header, LID_MAGIC, LID_MAGIC_STEM)) {
+        return not_compiled(error, path);
     }
     if (size < sizeof(*header)) {
         return damaged(error, path, "size");
+    }
+    if (memcmp(header, LID_MAGIC, sizeof(header->magic))) {
+        return damaged(error, path, "line endings");
     }
     if (header->format_version != LID_FORMAT_VERSION) {
         g_autofree char *why = g_strdup_printf(
@@ -154,19 +171,17 @@ LidFile *lid_file_open(const char *path, GError **error)
 {
     g_autoptr(GMappedFile) mapping = NULL;
     g_autoptr(GBytes) bytes = NULL;
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     struct stat st;
+    int fd;
 
+    /* A pipe can be opened only once, and cannot be mapped. */
+    fd = !stat(path, &st) && S_ISREG(st.st_mode) ?
+         open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
     if (fd < 0) {
-        int code = errno;
-
-        g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(code),
-                    "%s: %s", path, strerror(code));
+        not_compiled(error, path);
         return NULL;
     }
-    if (!fstat(fd, &st) && S_ISREG(st.st_mode)) {
-        mapping = g_mapped_file_new_from_fd(fd, false, NULL);
-    }
+    mapping = g_mapped_file_new_from_fd(fd, false, NULL);
     close(fd);
     if (!mapping) {
         fail(error, path, "not a file that can be mapped");
@@ -174,6 +189,11 @@ LidFile *lid_file_open(const char *path, GError **error)
     }
     bytes = g_mapped_file_get_bytes(mapping);
     return lid_file_new(path, bytes, error);
+}
+
+bool lid_name_has_suffix(const char *name, const char *suffix)
+{
+    return !g_ascii_strcasecmp(strrchr(name, '.') ?: "", suffix);
 }
 
 void lid_file_free(LidFile *file)

@@ -10,6 +10,7 @@
 #include <stdbool.h>
 #include "lid/format.h"
 
+#define LID_SOURCE_SUFFIX ".lid"
 #define LID_COMPILED_SUFFIX ".lidc"
 
 typedef struct LidFile {
@@ -37,6 +38,12 @@ LidFile *lid_file_open(const char *path, GError **error);
 LidFile *lid_file_new(const char *path, GBytes *bytes, GError **error);
 void lid_file_free(LidFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LidFile, lid_file_free)
+
+/* If so, read the file as source, which also tells why it cannot be read. */
+bool lid_error_is_not_compiled(const GError *error);
+
+/* Ignores case, as people and some file systems do. */
+bool lid_name_has_suffix(const char *name, const char *suffix);
 
 /* Checks the checksum and every index and place. Call it before using them. */
 bool lid_file_verify(LidFile *file, GError **error);

@@ -16,6 +16,7 @@
 #include <stdint.h>
 
 #define LID_MAGIC "\177LID\r\n\032\n"
+#define LID_MAGIC_STEM 4        /* what is left if line endings are converted */
 #define LID_FORMAT_VERSION 1
 #define LID_NONE UINT32_MAX     /* an index that refers to nothing */
 #define LID_MAX_PARAMS 64

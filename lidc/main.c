@@ -167,13 +167,12 @@ static GBytes *compile_source(const char *path, GPtrArray *inputs)
 static LidFile *load(const char *path)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(LidFile) file = NULL;
+    g_autoptr(LidFile) file = lid_file_open(path, &error);
 
-    if (is_compiled(path) || g_str_has_suffix(path, LID_COMPILED_SUFFIX)) {
-        file = lid_file_open(path, &error);
-    } else {
+    if (lid_error_is_not_compiled(error)) {
         g_autoptr(GBytes) bytes = compile_source(path, NULL);
 
+        g_clear_error(&error);
         if (!bytes) {
             return NULL;
         }
@@ -208,7 +207,8 @@ static bool is_safe_output(const char *output, char *const *inputs,
 
 static char *default_output(const char *path)
 {
-    int length = strlen(path) - (g_str_has_suffix(path, ".lid") ? 4 : 0);
+    int length = lid_name_has_suffix(path, LID_SOURCE_SUFFIX) ?
+                 strrchr(path, '.') - path : strlen(path);
 
     return g_strdup_printf("%.*s" LID_COMPILED_SUFFIX, length, path);
 }

@@ -50,7 +50,7 @@ def test_format_1_still_opens():
 
 
 @pytest.mark.parametrize("damage, message", [
-    (lambda data: b"", "not a compiled LID"),
+    (lambda data: data.replace(b"\r\n", b"\n"), "damaged (bad line endings)"),
     (lambda data: data[:40], "damaged (bad size)"),
     (lambda data: data[:-8], "damaged (bad size)"),
     (lambda data: data[:-1] + b"\xff", "damaged (bad checksum)"),
@@ -63,6 +63,16 @@ def test_damaged_compiled_lid(damage, message, tmp_path):
     result = lidc("check", "a.lidc", cwd=tmp_path)
     assert result.status == 1
     assert result.stderr.startswith("lidc: a.lidc: ") and message in result.stderr
+
+
+def test_content_tells_the_kind(tmp_path):
+    (tmp_path / "MY.LID").write_text(SMALL)
+    (tmp_path / "text.lidc").write_text('include "MY.LID";')
+    assert lidc("MY.LID", cwd=tmp_path).outcome == (0, "", "")
+    (tmp_path / "MY.lidc").rename(tmp_path / "compiled.lid")
+    dumps = {lidc("dump", name, cwd=tmp_path).outcome
+             for name in ("MY.LID", "text.lidc", "compiled.lid")}
+    assert [(status, bool(out), errors) for status, out, errors in dumps] == [(0, True, "")]
 
 
 def test_output_goes_beside_the_source_and_is_removed_after_an_error(tmp_path):

@@ -41,6 +41,23 @@ def test_choosing(emulator, which, side, host_path, tmp_path, flags, env, outcom
     assert len(result.libraries(WHICH)) == result.native(WHICH) == (outcome == NATIVE)
 
 
+@pytest.mark.parametrize("name, is_compiled, flags", [
+    ("MY.LID", False, "-lid lids/MY.LID"),
+    ("MY.LID", False, "-lid-path lids"),
+    ("MY.LID", False, "-lid-path lids -lid MY"),
+    ("MY.LIDC", True, "-lid-path lids -lid MY.LID"),
+    ("my.lid.txt", False, "-lid-path lids -lid my.lid.txt"),
+    ("my.lidc", False, "-lid lids/my.lidc"),
+    ("my.lid", True, "-lid-path lids"),
+], ids=str)
+def test_content_tells_the_kind(emulator, which, side, host_path, name, is_compiled, flags):
+    path = emulator.scratch / "lids" / name
+    path.parent.mkdir()
+    assert run([LIDC, which.lid, "-o", path] if is_compiled else ["cp", which.lid, path]).status == 0
+    result = emulator.run(*flags.split(), side, env=host_path)
+    assert result.outcome == NATIVE and result.native(WHICH) == 1
+
+
 @pytest.mark.parametrize("text", [
     SHORTEST_LID, "\ufeff" + SHORTEST_LID.replace("\n", "\r\n\r\n").replace(" ", "\t"),
 ], ids=["plain", "as saved on Windows"])
@@ -63,8 +80,8 @@ def test_builtin_lid_by_name(emulator):
     ("./absent.lid", None, "absent.lid"),
     ("broken.lid", SHORTEST_LID.replace("si8", "si9"), "broken.lid:3:7: error: "),
     ("empty.lidc", "", "empty.lidc"),
-    ("text.lidc", SHORTEST_LID * 9, "text.lidc"),
-], ids=["name", "path", "source", "empty", "not compiled"])
+    ("binary.lid", "\0" * 200, "binary.lid: error: cannot read it: it is not a text file"),
+], ids=["name", "path", "source", "empty", "neither kind"])
 def test_bad_lid_stops_before_the_guest(emulator, side, tmp_path, name, contents, message):
     if contents is not None:
         (tmp_path / name).write_text(contents)
