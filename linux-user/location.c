@@ -7,8 +7,11 @@
 #include <glib.h>
 #include <link.h>
 #include <linux/binfmts.h>
+#include <stdio.h>
+#include <string.h>
 #include <sys/auxv.h>
 #include <sys/stat.h>
+#include <sys/utsname.h>
 #include "linux-user/location.h"
 
 static bool has_interpreter(void)
@@ -38,6 +41,29 @@ bool location_from_binfmt(void)
     errno = 0;
     getauxval(AT_EXECFD);
     return !errno || (getauxval(AT_FLAGS) & AT_FLAGS_PRESERVE_ARGV0);
+}
+
+static bool kernel_reports_argv0(void)
+{
+    unsigned major = 0, minor = 0;
+    struct utsname system;
+
+    uname(&system);
+    sscanf(system.release, "%u.%u", &major, &minor);
+    return major > 5 || (major == 5 && minor >= 12);
+}
+
+bool location_would_miss_argv0(const char *interpreter)
+{
+    return !g_str_has_prefix(basename(interpreter), LOCATION_EMULATOR) &&
+           !kernel_reports_argv0();
+}
+
+bool location_has_original_argv0(const char *interpreter)
+{
+    return (getauxval(AT_FLAGS) & AT_FLAGS_PRESERVE_ARGV0) ||
+           (location_from_binfmt() && !kernel_reports_argv0() &&
+            !location_would_miss_argv0(interpreter));
 }
 
 /* Then /proc/self/exe is the loader, as in the host bundle. */

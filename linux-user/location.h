@@ -24,6 +24,15 @@ bool location_is_static(void);
 /* If so, argv[1] is a file name of the user's choice, and never a flag. */
 bool location_from_binfmt(void);
 
+/*
+ * Whether this kernel passes the original argv[0] to @interpreter unnoticed, if
+ * its entry has the P flag. Only our own names are then known to have it.
+ */
+bool location_would_miss_argv0(const char *interpreter);
+
+/* Whether binfmt_misc has put the original argv[0] after the file name. */
+bool location_has_original_argv0(const char *interpreter);
+
 /* The absolute path of the running host program. */
 const char *location_self(void);
 

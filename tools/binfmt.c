@@ -146,8 +146,10 @@ static int install_entry(const Binfmt *binfmt)
     g_autofree char *path =
         location_absolute(binfmt->interpreter ?: tool_static_emulator() ?:
                           tool_emulator(), NULL);
+    const char *flags = location_would_miss_argv0(path) ? "OCF" : "POCF";
     g_autofree char *rule = g_strconcat(":" ENTRY ":M::" BINFMT_MAGIC ":"
-                                        BINFMT_MASK ":", path, ":POCF", NULL);
+                                        BINFMT_MASK ":", path, ":", flags,
+                                        NULL);
     int status = check_interpreter(binfmt, path);
 
     if (!status && !is_mounted(binfmt)) {

@@ -8,7 +8,6 @@
  */
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/binfmts.h>
 #include <sys/auxv.h>
 #include <unistd.h>
 #include "linux-user/child-mask.h"
@@ -42,7 +41,7 @@ static void add_arguments(GStrvBuilder *command, char **argv)
 
         g_strv_builder_add_many(command, "-execfd", number, NULL);
     }
-    if ((getauxval(AT_FLAGS) & AT_FLAGS_PRESERVE_ARGV0) && argv[2]) {
+    if (location_has_original_argv0(argv[0]) && argv[2]) {
         g_strv_builder_add_many(command, "-0", argv[2], "--", argv[1], NULL);
         rest = argv + 3;
     } else if (location_from_binfmt()) {

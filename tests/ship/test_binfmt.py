@@ -4,7 +4,7 @@
 import json
 
 import pytest
-from harness import BUILD, compile_c
+from harness import BUILD, ROOT, compile_c
 
 SHOW_IDS = """
 #include <stdio.h>
@@ -52,6 +52,30 @@ def test_install_run_remove(namespace, install, tmp_path):
                      "binfmt_misc: not installed", "3"]
     result.reports = [json.loads((tmp_path / "report").read_text())]
     assert result.native("libsqlite3.so.0") > 0
+
+
+def test_kernel_that_does_not_report_the_p_flag(namespace, install):
+    """Before 5.12, P only adds an argument. So leave P out, and add that by hand."""
+    result = namespace.run(registering(namespace, install("x86_64")) + f"""
+        cp /mnt/q/bin/qemu-lid-x86_64-static /mnt/q/bin/other-name
+        cp /usr/bin/setarch /mnt/setarch
+        {namespace.exempt("/mnt/setarch")}
+        old() {{ /mnt/setarch --uname-2.6 "$@"; }}
+        rule=$(grep '^:' {ROOT}/packaging/binfmt.conf.in)
+        printf %s "${{rule%:*:POCF}}:/mnt/q/bin/qemu-lid-x86_64-static:OCF" \\
+            >{namespace.binfmt}/register
+        old /bin/sh named -c 'echo $0'
+        /bin/sh -c 'echo $0'
+        echo -1 >{namespace.binfmt}/qemu-lid
+        old /mnt/q/bin/qemu-lid binfmt --mount {namespace.binfmt} install \\
+            --interpreter /mnt/q/bin/other-name
+        binfmt status
+        old /bin/sh -c 'echo $0'
+    """)
+    assert (result.status, result.stderr) == (0, "")
+    assert result.stdout.splitlines() == [
+        "named", "/bin/sh", "binfmt_misc: enabled", "interpreter: /mnt/q/bin/other-name",
+        "flags: OCF", "/bin/sh"]
 
 
 def test_refuses_on_x86_64(namespace):
