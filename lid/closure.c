@@ -33,7 +33,8 @@ static void add_block(void)
         lid_host_write_thunk(code + i * LID_THUNK_SIZE, lid_closure_entry,
                              &block->closures[i]);
     }
-    if (code == MAP_FAILED || mprotect(code, size, PROT_READ | PROT_EXEC)) {
+    if (code == MAP_FAILED ||
+        mprotect(code, size, lid_host_thunk_protection())) {
         lid_fatal("no memory for callbacks: %s", g_strerror(errno));
     }
     __builtin___clear_cache((char *)code, (char *)code + size);

@@ -34,9 +34,11 @@ void lid_untyped_callback_entry(void);
  * lid_host_switch()       Stops in @from and continues @to. It is inline and
  *                         jumps, which keeps return prediction in step.
  * lid_host_write_thunk()  Writes LID_THUNK_SIZE bytes that enter @entry.
+ * lid_host_thunk_protection()  What to give mprotect for those.
  * lid_host_redirect()     Makes a signal's context enter @entry.
  * lid_host_next_syscall() The system call that a context is about to make or
  *                         restart, or -1.
+ * lid_host_syscall_argument()  All but the first outlast the call.
  * lid_host_got_eintr()    Whether it has just left one with EINTR.
  */
 #if defined(__x86_64__)

@@ -3,6 +3,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
+#include "lid/host/aarch64-protection.inc.S"
 #include "lid/regs.h"
 
 #define GPR(n) (LID_REGS_GPR + 8 * n)
@@ -14,6 +15,8 @@
         .type   \name, %function
         .p2align 4
 \name:  .cfi_startproc
+        landing_pad
+        sign_return_address
         stp     x29, x30, [sp, -16]!
         mov     x29, sp
         .cfi_def_cfa x29, 16
@@ -27,6 +30,7 @@
         .cfi_def_cfa sp, 0
         .cfi_restore x29
         .cfi_restore x30
+        check_return_address
         ret
         .cfi_endproc
         .size   \name, . - \name

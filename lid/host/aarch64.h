@@ -8,10 +8,13 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
 
 #define lid_host_abi lid_abi_aarch64
 #define LID_HOST_RETURN_ADDRESS_SIZE 0
 #define LID_THUNK_SIZE 32
+#define LID_PSTATE_BTYPE (3 << 10)
 
 static inline __attribute__((always_inline))
 void lid_host_switch(LidContext *from, LidContext *to)
@@ -28,7 +31,7 @@ void lid_host_switch(LidContext *from, LidContext *to)
                      "mov x30, xzr\n\t"
                      "mov sp, x2\n\t"
                      "br x16\n"
-                     "1:"
+                     "1: hint 36"       /* bti j */
                      : "+r"(x0), "+r"(x1) : :
                      "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10",
                      "x11", "x12", "x13", "x14", "x15", "x16", "x17", "x18",
@@ -43,14 +46,25 @@ void lid_host_switch(LidContext *from, LidContext *to)
 static inline void lid_host_write_thunk(uint8_t *code, void *entry, void *word)
 {
     static const uint32_t text[] = {
-        0x58000091,     /* ldr x17, word */
-        0x580000b0,     /* ldr x16, entry */
+        0xd503245f,     /* bti c */
+        0x58000071,     /* ldr x17, word */
+        0x58000090,     /* ldr x16, entry */
         0xd61f0200,     /* br x16 */
     };
 
     memcpy(code, text, sizeof(text));
     memcpy(code + 16, &word, 8);
     memcpy(code + 24, &entry, 8);
+}
+
+static inline int lid_host_thunk_protection(void)
+{
+#if defined(PROT_BTI) && defined(HWCAP2_BTI)
+    if (getauxval(AT_HWCAP2) & HWCAP2_BTI) {
+        return PROT_READ | PROT_EXEC | PROT_BTI;
+    }
+#endif
+    return PROT_READ | PROT_EXEC;
 }
 
 static inline uintptr_t lid_host_sp(const ucontext_t *uc)
@@ -63,6 +77,8 @@ static inline void lid_host_redirect(ucontext_t *uc, void *entry,
 {
     uc->uc_mcontext.regs[17] = word;
     uc->uc_mcontext.pc = (uintptr_t)entry;
+    /* The branch that faulted may be of a kind that @entry does not accept. */
+    uc->uc_mcontext.pstate &= ~LID_PSTATE_BTYPE;
 }
 
 static inline bool lid_host_is_syscall(const ucontext_t *uc, int offset)
@@ -73,6 +89,12 @@ static inline bool lid_host_is_syscall(const ucontext_t *uc, int offset)
 static inline long lid_host_next_syscall(const ucontext_t *uc)
 {
     return lid_host_is_syscall(uc, 0) ? (long)uc->uc_mcontext.regs[8] : -1;
+}
+
+static inline uint64_t lid_host_syscall_argument(const ucontext_t *uc,
+                                                 unsigned index)
+{
+    return uc->uc_mcontext.regs[index];
 }
 
 static inline bool lid_host_got_eintr(const ucontext_t *uc)

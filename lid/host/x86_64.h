@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #define lid_host_abi lid_abi_x86_64
 #define LID_HOST_RETURN_ADDRESS_SIZE 8
@@ -44,6 +45,11 @@ static inline void lid_host_write_thunk(uint8_t *code, void *entry, void *word)
     memcpy(code + 24, &entry, 8);
 }
 
+static inline int lid_host_thunk_protection(void)
+{
+    return PROT_READ | PROT_EXEC;
+}
+
 static inline uintptr_t lid_host_sp(const ucontext_t *uc)
 {
     return uc->uc_mcontext.gregs[REG_RSP];
@@ -66,6 +72,16 @@ static inline bool lid_host_is_syscall(const ucontext_t *uc, int offset)
 static inline long lid_host_next_syscall(const ucontext_t *uc)
 {
     return lid_host_is_syscall(uc, 0) ? uc->uc_mcontext.gregs[REG_RAX] : -1;
+}
+
+static inline uint64_t lid_host_syscall_argument(const ucontext_t *uc,
+                                                 unsigned index)
+{
+    static const int registers[] = {
+        REG_RDI, REG_RSI, REG_RDX, REG_R10, REG_R8, REG_R9
+    };
+
+    return uc->uc_mcontext.gregs[registers[index]];
 }
 
 static inline bool lid_host_got_eintr(const ucontext_t *uc)
