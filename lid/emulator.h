@@ -27,6 +27,8 @@ typedef struct LidEmulator {
     bool (*is_code)(uintptr_t address);
     /* This one also covers the host's memory. */
     bool (*is_readable)(uintptr_t address, size_t size);
+    /* The kernel is about to write to this memory of the guest's. */
+    void (*allow_writes)(uintptr_t address, size_t size);
 
     /* The function that a call of @address would reach through a gate. */
     LidFunction *(*gated_function)(uintptr_t address);

@@ -30,6 +30,7 @@ lid_runtime_sources = files(
   'libc/heap.c',
   'libc/imports.c',
   'libc/loader.c',
+  'libc/outputs.c',
   'libc/process.c',
   'libc/stdio.c',
   'libc/threads.c',
@@ -42,6 +43,7 @@ lid_runtime_sources = files(
   'stack.c',
   'usage.c',
   'varargs.c',
+  'waiting.c',
 )
 
 # The front end is listed here because Meson would give lidc/meson.build the

@@ -52,16 +52,25 @@ static inline void lid_ticket_write(LidTicket *ticket, LidCall *call)
     __atomic_store_n(&call->waiting_serial, call->serial, __ATOMIC_RELEASE);
 }
 
-/* Returns the stopped call, or NULL if it was given up. */
-static inline LidCall *lid_ticket_redeem(const LidTicket *ticket)
+/*
+ * Returns the stopped call, or NULL if it was given up. Another thread's sweep
+ * may be claiming it just now; a thread that is @alone saves itself the atomic.
+ */
+static inline LidCall *lid_ticket_redeem(const LidTicket *ticket, bool alone)
 {
     LidCall *call = ticket->call;
+    uint64_t serial = ticket->serial;
 
-    if (G_UNLIKELY(!call || call->waiting_serial != ticket->serial)) {
+    if (G_UNLIKELY(!call || call->waiting_serial != serial)) {
         return NULL;
     }
-    __atomic_store_n(&call->waiting_serial, 0, __ATOMIC_RELAXED);
-    return call;
+    if (alone) {
+        call->waiting_serial = 0;
+        return call;
+    }
+    return __atomic_compare_exchange_n(&call->waiting_serial, &serial, 0, false,
+                                       __ATOMIC_ACQUIRE, __ATOMIC_RELAXED) ?
+           call : NULL;
 }
 
 #endif

@@ -25,6 +25,12 @@ static void store(vaddr pc, Gate gate)
     g_hash_table_insert(gates, (void *)pc, g_memdup2(&gate, sizeof(gate)));
 }
 
+/* These are stored only to be removed: their code may have changed. */
+static bool is_recognised_by_code(const Gate *gate)
+{
+    return gate->kind == GATE_PLT || gate->kind == GATE_TRAMPOLINE;
+}
+
 /* Of aliases, the one with the most general contract gets the gate. */
 static int generality(const LidFunction *function)
 {
@@ -42,7 +48,7 @@ static bool is_improvement(vaddr pc, const LidFunction *function)
 {
     Gate *old = stored(pc);
 
-    return !old || !function || old->kind == GATE_PLT ||
+    return !old || !function || is_recognised_by_code(old) ||
            (old->function && generality(function) > generality(old->function));
 }
 
@@ -142,8 +148,7 @@ Gate gate_at(vaddr pc)
     Gate gate = { GATE_NONE }, *known = gates ? stored(pc) : &gate;
     GuestObject *object;
 
-    /* A PLT gate is stored only to be removed: its code may have changed. */
-    if (known && known->kind != GATE_PLT) {
+    if (known && !is_recognised_by_code(known)) {
         return *known;
     }
     object = guest_object_at(pc);
@@ -161,6 +166,22 @@ Gate gate_at(vaddr pc)
 bool gate_is_at(vaddr pc)
 {
     return gate_at(pc).kind;
+}
+
+bool gate_find(const GuestObject *object,
+               bool (*visit)(vaddr pc, Gate gate, void *opaque), void *opaque)
+{
+    GHashTableIter iterator;
+    void *pc, *gate;
+
+    g_hash_table_iter_init(&iterator, gates);
+    while (g_hash_table_iter_next(&iterator, &pc, &gate)) {
+        if ((vaddr)pc >= object->text_start && (vaddr)pc < object->text_end &&
+            visit((vaddr)pc, *(Gate *)gate, opaque)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void gate_remove(vaddr start, vaddr end, const LidModule *module)
@@ -198,4 +219,21 @@ void gate_retranslate(GateKind kind)
             tb_invalidate_phys_range((vaddr)pc, (vaddr)pc);
         }
     }
+}
+
+void gate_retranslate_object(const GuestObject *object)
+{
+    GHashTableIter iterator;
+    void *pc, *value;
+
+    g_hash_table_iter_init(&iterator, gates);
+    while (g_hash_table_iter_next(&iterator, &pc, &value)) {
+        const Gate *gate = value;
+
+        if (gate->kind == GATE_PLT &&
+            gate->function->module == object->module) {
+            tb_invalidate_phys_range((vaddr)pc, (vaddr)pc);
+        }
+    }
+    tb_invalidate_phys_range(object->text_start, object->text_end - 1);
 }

@@ -7,6 +7,7 @@
 #include "qemu.h"
 #include "elf.h"
 #include "exec/page-protection.h"
+#include "user/page-protection.h"
 #include "linux-user/guest-object.h"
 #include "linux-user/passthrough.h"
 #include "linux-user/tb-cache.h"
@@ -37,19 +38,70 @@ GuestObject *guest_object_at(vaddr pc)
     return NULL;
 }
 
+static bool has_text_in(const GuestObject *object, vaddr start, vaddr last)
+{
+    return start < object->text_end && object->text_start <= last;
+}
+
+static void note_change(GuestObject *object)
+{
+    if (!object->may_differ) {
+        object->may_differ = true;
+        tb_cache_object_removed(object);
+        passthrough_object_changed(object);
+    }
+}
+
+void guest_object_may_change(vaddr start, vaddr last)
+{
+    GuestObject *object;
+
+    QTAILQ_FOREACH(object, &guest_objects, next) {
+        if (has_text_in(object, start, last)) {
+            note_change(object);
+        }
+    }
+}
+
+static void remove_object(GuestObject *object)
+{
+    object_removed(object);
+    QTAILQ_REMOVE(&guest_objects, object, next);
+    lid_elf_free(object->elf);
+    g_free(object->path);
+    g_free(object);
+}
+
+/* Whether any of @from to @to stays mapped when @start to @last goes. */
+static bool remains(vaddr from, vaddr to, vaddr start, vaddr last)
+{
+    return (from < start &&
+            !page_check_range_empty(from, MIN(to, start - 1))) ||
+           (to > last && !page_check_range_empty(MAX(from, last + 1), to));
+}
+
+static bool survives(const GuestObject *object, vaddr start, vaddr last)
+{
+    return object->data &&
+           (remains(object->data, object->data, start, last) ||
+            remains(object->text_start, object->text_end - 1, start, last));
+}
+
 void guest_object_unmapping(vaddr start, vaddr length)
 {
+    vaddr last = start + TARGET_PAGE_ALIGN(length) - 1;
     GuestObject *object, *following;
 
     WITH_MMAP_LOCK_GUARD() {
         QTAILQ_FOREACH_SAFE(object, &guest_objects, next, following) {
-            if (start < object->text_end &&
-                object->text_start < start + length) {
-                object_removed(object);
-                QTAILQ_REMOVE(&guest_objects, object, next);
-                lid_elf_free(object->elf);
-                g_free(object->path);
-                g_free(object);
+            bool loses_text = has_text_in(object, start, last);
+            bool loses_data = object->data && object->data >= start &&
+                              object->data <= last;
+
+            if ((loses_text || loses_data) && !survives(object, start, last)) {
+                remove_object(object);
+            } else if (loses_text) {
+                note_change(object);
             }
         }
     }
@@ -106,6 +158,45 @@ static bool is_later_segment(vaddr start, int flags, int fd, uint64_t offset)
     return false;
 }
 
+static void note_data(vaddr start, uint64_t offset)
+{
+    GuestObject *object = QTAILQ_LAST(&guest_objects);
+    GArray *segments;
+
+    if (!object || object->data) {
+        return;
+    }
+    segments = lid_elf_info(object->elf)->segments;
+    for (guint i = 0; i < segments->len; i++) {
+        LidElfSegment *segment = &g_array_index(segments, LidElfSegment, i);
+
+        if (segment->writable && !segment->executable &&
+            ((object->bias + segment->address) & TARGET_PAGE_MASK) == start &&
+            (segment->offset & TARGET_PAGE_MASK) == offset) {
+            object->data = start;
+        }
+    }
+}
+
+/* Returns false if @found is just a known object's text, mapped again. */
+static bool make_room(const GuestObject *found)
+{
+    GuestObject *object, *following;
+
+    QTAILQ_FOREACH_SAFE(object, &guest_objects, next, following) {
+        if (!has_text_in(object, found->text_start, found->text_end - 1)) {
+            continue;
+        }
+        if (object->bias == found->bias &&
+            g_bytes_equal(lid_elf_bytes(object->elf),
+                          lid_elf_bytes(found->elf))) {
+            return false;
+        }
+        remove_object(object);
+    }
+    return true;
+}
+
 static char *path_of(int fd)
 {
     g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", fd);
@@ -119,6 +210,9 @@ void guest_object_mapped(vaddr start, vaddr length, int prot, int flags,
     GuestObject found = { 0 }, *object;
 
     WITH_MMAP_LOCK_GUARD() {
+        if (!(flags & MAP_ANONYMOUS)) {
+            note_data(start, offset);
+        }
         if (is_later_segment(start, flags, fd, offset)) {
             return;
         }
@@ -129,7 +223,7 @@ void guest_object_mapped(vaddr start, vaddr length, int prot, int flags,
         }
         found.elf = lid_elf_from_fd(fd);
         if (!found.elf || lid_elf_info(found.elf)->machine != EM_X86_64 ||
-            !locate(&found, start, length, offset)) {
+            !locate(&found, start, length, offset) || !make_room(&found)) {
             lid_elf_free(found.elf);
             return;
         }
@@ -137,5 +231,8 @@ void guest_object_mapped(vaddr start, vaddr length, int prot, int flags,
         object = g_memdup2(&found, sizeof(found));
         QTAILQ_INSERT_TAIL(&guest_objects, object, next);
         object_added(object);
+        if (prot & PROT_WRITE) {
+            note_change(object);
+        }
     }
 }

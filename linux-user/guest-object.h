@@ -17,6 +17,8 @@ typedef struct GuestObject {
     char *path;             /* "" without /proc */
     vaddr bias;             /* added to the file's addresses */
     vaddr text_start, text_end;
+    vaddr data;             /* a writable page that its loader mapped, or 0 */
+    bool may_differ;        /* its text, from the file's */
     /* Differs whenever the object has other gates, IFUNCs' targets aside. */
     uint64_t gate_digest;
     struct LidModule *module;
@@ -31,8 +33,14 @@ extern GuestObjectList guest_objects;
 void guest_object_mapped(vaddr start, vaddr length, int prot, int flags,
                          int fd, off_t offset);
 
-/* It goes when any of its text does. */
+/*
+ * It goes when both its text and its data have gone: programs replace the text
+ * alone, to patch it or to put it in huge pages.
+ */
 void guest_object_unmapping(vaddr start, vaddr length);
+
+/* The guest's memory in this range can now be written to. */
+void guest_object_may_change(vaddr start, vaddr last);
 
 GuestObject *guest_object_at(vaddr pc);
 

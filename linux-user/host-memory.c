@@ -7,9 +7,12 @@
 #include <linux/futex.h>
 #include <sys/syscall.h>
 #include "qemu.h"
+#include "user-internals.h"
+#include "fd-trans.h"
 #include "user/page-protection.h"
 #include "lid/host-object.h"
 #include "linux-user/gate.h"
+#include "linux-user/guest-object.h"
 #include "linux-user/host-memory.h"
 
 #define OWNER_CACHE_SIZE 16384
@@ -72,7 +75,7 @@ bool host_memory_allows(uint64_t start, uint64_t size, int flags)
             return false;
         }
         if (flags & PAGE_EXEC) {
-            return gate_is_at(start);
+            return !guest_object_at(start) && gate_is_at(start);
         }
     }
     for (uint64_t at = start; at <= last; at = (at & -page_size) + page_size) {
@@ -81,4 +84,20 @@ bool host_memory_allows(uint64_t start, uint64_t size, int flags)
         }
     }
     return true;
+}
+
+void *lock_io_buffer(int fd, int type, uint64_t start, uint64_t size)
+{
+    bool is_source = type == VERIFY_READ;
+
+    /* For a few kinds of descriptor, QEMU reads the data to convert it. */
+    if (!lid_host_is_visible || host_memory_is_guests((void *)start) ||
+        (is_source && fd_trans_target_to_host_data(fd))) {
+        return lock_user(type, start, size, is_source);
+    }
+    if (is_source && fd < 0 && !(kernel_can_access(start, false) &&
+                                 kernel_can_access(start + size - 1, false))) {
+        return NULL;
+    }
+    return (void *)start;
 }

@@ -12,6 +12,12 @@
  */
 bool host_memory_allows(uint64_t start, uint64_t size, int flags);
 
+/*
+ * lock_user() for data that goes to or comes from @fd, which is -1 if unknown.
+ * Host memory is left for the kernel to check, as it copies.
+ */
+void *lock_io_buffer(int fd, int type, uint64_t start, uint64_t size);
+
 /* Quick enough for every free(). @address must be in use. */
 bool host_memory_is_guests(const void *address);
 

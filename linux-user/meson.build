@@ -5,6 +5,7 @@ specific_ss.add(files(
   'child-env.c',
   'gate.c',
   'guest-object.c',
+  'hook.c',
   'host-memory.c',
   'native-signal.c',
   'passthrough.c',
@@ -24,6 +25,7 @@ specific_ss.add(files(
   'x86_64/callback-stub.c',
   'x86_64/decode.c',
   'x86_64/native-call.c',
+  'x86_64/prologue.c',
 ))
 
 if not get_option('prefer_static')

@@ -18,12 +18,14 @@
 #include "user/page-protection.h"
 #include "lid/host-object.h"
 #include "lid/stack.h"
+#include "lid/waiting.h"
 #include "linux-user/native-signal.h"
 #include "linux-user/x86_64/native-call.h"
 
 /* The guest can neither block nor ignore it on the host. */
 #define RETRY_SIGNAL SIGBUS
 #define RETRY_NANOSECONDS 200000
+#define PATIENT_RETRIES 250
 #define KERNEL_SIGSET_SIZE 8
 
 typedef struct Fault {
@@ -32,7 +34,13 @@ typedef struct Fault {
     bool is_write;
 } Fault;
 
+typedef struct Waiting {
+    uintptr_t sp;
+    unsigned retries;
+} Waiting;
+
 static __thread Fault fault;
+static __thread Waiting waiting;
 static __thread bool has_timer;
 static __thread int timer;
 
@@ -68,6 +76,7 @@ void native_signal_retry(void)
 
 void native_signal_cancel_retry(void)
 {
+    waiting.retries = 0;
     if (has_timer) {
         has_timer = false;
         syscall(SYS_timer_delete, timer);
@@ -89,41 +98,27 @@ static void stop_call(LidCall *call, host_sigcontext *uc)
     *call->thread->host_errno = saved_errno;
 }
 
-/* malloc and path() hold their locks across these. */
-static bool may_hold_lock(long number)
+/* The C library holds no lock for long, so such a wait is the library's. */
+static bool has_waited_long(host_sigcontext *uc)
 {
-    switch (number) {
-#ifdef SYS_access
-    case SYS_access:
-#endif
-    case SYS_faccessat:
-    case SYS_brk:
-    case SYS_madvise:
-    case SYS_mmap:
-    case SYS_mprotect:
-    case SYS_mremap:
-    case SYS_munmap:
-        return true;
-    default:
-        return false;
+    bool is_blocked = lid_host_next_syscall(uc) >= 0 || lid_host_got_eintr(uc);
+
+    if (!is_blocked || waiting.sp != lid_host_sp(uc)) {
+        waiting = (Waiting) { lid_host_sp(uc) };
     }
+    return ++waiting.retries > PATIENT_RETRIES;
 }
 
 /* Running the guest needs the host's C library, which is not reentrant. */
 static bool can_stop(const LidCall *call, host_sigcontext *uc)
 {
     LidHostObject *object = lid_host_object_at(host_signal_pc(uc));
-    long number;
 
     if (!lid_stack_holds(call, lid_host_sp(uc)) || have_mmap_lock() ||
         !object) {
         return false;
     }
-    if (object->elf) {
-        return true;
-    }
-    number = lid_host_next_syscall(uc);
-    return number < 0 ? lid_host_got_eintr(uc) : !may_hold_lock(number);
+    return object->elf || lid_is_ordinary_wait(uc) || has_waited_long(uc);
 }
 
 void native_signal_deliver(void *context)
@@ -192,7 +187,9 @@ static bool handle_fault(int sig, siginfo_t *info, host_sigcontext *uc)
 
     fault = (Fault) { sig, info->si_code, address, is_write };
     if (!call) {
-        native_abandon_leaf(cpu_env(thread_cpu));
+        if (native_abandon_leaf(cpu_env(thread_cpu))) {
+            fault.sig = 0;
+        }
         sigprocmask(SIG_SETMASK, host_signal_mask(uc), NULL);
         native_signal_raise(thread_cpu);
     }

@@ -11,7 +11,9 @@
 #include "user-internals.h"
 #include "user/page-protection.h"
 #include "lid/host-object.h"
+#include "lid/pointer.h"
 #include "linux-user/gate.h"
+#include "linux-user/hook.h"
 #include "linux-user/host-memory.h"
 #include "linux-user/location.h"
 #include "linux-user/log.h"
@@ -33,6 +35,12 @@ static bool is_readable(uintptr_t address, size_t size)
     return access_ok_untagged(VERIFY_READ, address, size);
 }
 
+static void allow_writes(uintptr_t address, size_t size)
+{
+    /* This lifts the protection of translated code, as far as it gets. */
+    page_check_range(address, MIN(size, -address), PAGE_WRITE);
+}
+
 static LidFunction *gated_function(uintptr_t address)
 {
     Gate gate = gate_at(address);
@@ -40,7 +48,8 @@ static LidFunction *gated_function(uintptr_t address)
     if (gate.kind == GATE_PLT) {
         gate = gate_at(ldq_le_p(g2h_untagged(gate.target)));
     }
-    return gate.kind == GATE_FUNCTION ? gate.function : NULL;
+    return gate.kind == GATE_FUNCTION && !hook_may_divert(gate) ?
+           gate.function : NULL;
 }
 
 static void forget_code(uintptr_t start, uintptr_t end)
@@ -85,6 +94,7 @@ void passthrough_init(char **guest_environment)
         .owns = host_memory_is_guests,
         .is_code = is_guest_code,
         .is_readable = is_readable,
+        .allow_writes = allow_writes,
         .gated_function = gated_function,
         .forget_code = forget_code,
         .translate_path = path,
@@ -179,6 +189,15 @@ void passthrough_object_added(GuestObject *object)
     }
     if (lid_host_is_visible && !host_was_visible) {
         gate_retranslate(GATE_HEAP);
+        gate_retranslate(GATE_TRAMPOLINE);
+    }
+}
+
+void passthrough_object_changed(GuestObject *object)
+{
+    if (object->gate_digest) {
+        hook_expect(object);
+        lid_pointers_invalidate();
     }
 }
 

@@ -15,6 +15,7 @@ void passthrough_init(char **guest_environment);
 bool passthrough_is_on(void);
 
 void passthrough_object_added(GuestObject *object);
+void passthrough_object_changed(GuestObject *object);
 void passthrough_object_removed(GuestObject *object);
 
 #endif

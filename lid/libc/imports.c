@@ -8,6 +8,7 @@
 #include "lid/closure.h"
 #include "lid/interpose.h"
 #include "lid/libc/imports.h"
+#include "lid/libc/outputs.h"
 #include "lid/marshal.h"
 #include "lid/module.h"
 
@@ -16,6 +17,7 @@ typedef struct Replacement {
     void *code;
     void *host;
     uintptr_t guest;
+    const char *outputs;
 } Replacement;
 
 static bool runs_in_guest(Replacement *replacement, LidRegs *regs)
@@ -26,6 +28,8 @@ static bool runs_in_guest(Replacement *replacement, LidRegs *regs)
     switch (import->kind) {
     case LID_IMPORT_PATH:
         *arg = (uintptr_t)lid_emulator.translate_path((char *)*arg);
+        return false;
+    case LID_IMPORT_HOST:
         return false;
     case LID_IMPORT_STREAM:
         return lid_stream_for_call(arg);
@@ -45,6 +49,9 @@ static void forward(const LidClosure *closure, LidRegs *regs)
 
     if (in_guest && !replacement->guest) {
         replacement->guest = lid_guest_symbol(import->name);
+    }
+    if (replacement->outputs && !(in_guest && replacement->guest)) {
+        lid_outputs_allow(replacement->outputs, regs);
     }
     errno = saved_errno;
     regs->slots = import->is_variadic ? LID_STACK_WINDOW : 0;
@@ -76,6 +83,28 @@ static GHashTable *add_imports(GHashTable *table, const LidImport *imports)
     return table;
 }
 
+static void add_outputs(const LidOutputs *outputs)
+{
+    static const LidImport plain = { .kind = LID_IMPORT_HOST };
+    static const LidImport long_list = LID_VARIADIC(NULL, LID_IMPORT_HOST);
+
+    for (; outputs->name; outputs++) {
+        Replacement *found = g_hash_table_lookup(usual, outputs->name);
+        Replacement *other = g_hash_table_lookup(for_cancel, outputs->name);
+
+        if (!found) {
+            found = g_new0(Replacement, 1);
+            found->import = strlen(outputs->arguments) > LID_GUEST_GPRS ?
+                            &long_list : &plain;
+            g_hash_table_insert(usual, (char *)outputs->name, found);
+        }
+        found->outputs = outputs->arguments;
+        if (other) {
+            other->outputs = outputs->arguments;
+        }
+    }
+}
+
 static bool guest_may_cancel(void)
 {
     GPtrArray *modules = lid_modules();
@@ -102,6 +131,7 @@ static Replacement *find_replacement(const char *name, bool own_threads)
         for_own_threads = add_imports(NULL, lid_own_thread_imports);
         for_guest_heap = add_imports(NULL, lid_guest_heap_imports);
         for_cancel = add_imports(NULL, lid_cancellable_imports);
+        add_outputs(lid_outputs);
     }
     if (own_threads) {
         return g_hash_table_lookup(for_own_threads, name) ?:
@@ -112,10 +142,8 @@ static Replacement *find_replacement(const char *name, bool own_threads)
         return lid_libc_is_interposed("malloc") ? found : NULL;
     }
     found = g_hash_table_lookup(for_cancel, name);
-    if (found) {
-        return guest_may_cancel() ? found : NULL;
-    }
-    return g_hash_table_lookup(usual, name);
+    return found && guest_may_cancel() ? found :
+           g_hash_table_lookup(usual, name);
 }
 
 void *lid_libc_function(const char *name, bool own_threads)
@@ -136,6 +164,7 @@ bool lid_libc_reaches_guest(const char *name)
     Replacement *found = find_replacement(name, false);
 
     return found && found->import->kind != LID_IMPORT_PATH &&
+           found->import->kind != LID_IMPORT_HOST &&
            found->import->kind != LID_IMPORT_EMULATE;
 }
 

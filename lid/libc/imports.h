@@ -16,6 +16,7 @@ typedef enum LidImportKind {
     LID_IMPORT_OWNER,           /* that of whichever side made argument @arg */
     LID_IMPORT_STREAM,          /* the same, for a FILE */
     LID_IMPORT_PATH,            /* the host's, with -L applied to @arg */
+    LID_IMPORT_HOST,            /* the host's, once its outputs are writable */
 } LidImportKind;
 
 /*

@@ -152,7 +152,7 @@ static int wrap_sigprocmask(int how, const sigset_t *set, sigset_t *old)
 const LidImport lid_cancellable_imports[] = {
     LID_FORWARD("read"), LID_FORWARD("__read_chk"), LID_FORWARD("readv"),
     LID_FORWARD("recv"), LID_FORWARD("__recv_chk"), LID_FORWARD("recvfrom"),
-    LID_FORWARD("__recvfrom_chk"), LID_FORWARD("recvmsg"),
+    LID_VARIADIC("__recvfrom_chk", LID_IMPORT_GUEST), LID_FORWARD("recvmsg"),
     LID_FORWARD("write"), LID_FORWARD("writev"), LID_FORWARD("send"),
     LID_FORWARD("sendto"), LID_FORWARD("sendmsg"),
     LID_FORWARD("accept"), LID_FORWARD("accept4"), LID_FORWARD("connect"),

@@ -124,4 +124,5 @@ void callback_stub_install(vaddr base)
     callback_stub = base + at;
     gate_add(CALLBACK_RETURN, (Gate) { GATE_CALLBACK_RETURN });
     gate_add(RESOLVER_RETURN, (Gate) { GATE_RESOLVER_RETURN });
+    gate_add(LEAF_RETRY, (Gate) { GATE_LEAF_RETRY });
 }

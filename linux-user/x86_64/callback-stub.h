@@ -14,6 +14,7 @@ extern vaddr callback_stub;
 /* The gates that follow it. */
 #define CALLBACK_RETURN (callback_stub + 3)
 #define RESOLVER_RETURN (callback_stub + 4)
+#define LEAF_RETRY (callback_stub + 5)
 
 /* Adds it to the vDSO at @base, while that is still writable. */
 void callback_stub_install(vaddr base);

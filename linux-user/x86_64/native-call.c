@@ -12,6 +12,7 @@
 #include "lid/exact.h"
 #include "lid/stack.h"
 #include "linux-user/gate.h"
+#include "linux-user/hook.h"
 #include "linux-user/host-memory.h"
 #include "linux-user/native-signal.h"
 #include "linux-user/x86_64/callback-stub.h"
@@ -90,6 +91,11 @@ static inline void write_results(CPUX86State *env, const LidRegs *regs)
     x86_fpu_set_scalar(env, 1, regs->fpr[1]);
 }
 
+static inline bool is_alone(void)
+{
+    return !CPU_NEXT(first_cpu);
+}
+
 /* errno is at one offset from the thread pointer in every thread. */
 static G_GNUC_NO_INLINE void share_errno(CPUX86State *env)
 {
@@ -115,7 +121,7 @@ static inline void push_frame(CPUX86State *env, LidCall *call, uint64_t pc,
     size_t slots = args ? args->slots : 0;
     uint64_t *sp = (uint64_t *)((uintptr_t)((uint64_t *)frame - slots) & -16);
 
-    env->native.leaf_pc = pc;   /* the stack may overflow */
+    env->native.leaf = pc;      /* the stack may overflow */
     signal_barrier();
     frame->rbp = env->regs[R_EBP];
     if (slots) {
@@ -123,7 +129,7 @@ static inline void push_frame(CPUX86State *env, LidCall *call, uint64_t pc,
     }
     lid_ticket_write(&frame->ticket, call);
     signal_barrier();
-    env->native.leaf_pc = 0;
+    env->native.leaf = 0;
 
     env->regs[R_EBP] = (uintptr_t)&frame->rbp;
     env->regs[R_ESP] = (uintptr_t)sp;
@@ -133,7 +139,7 @@ static inline LidCall *pop_frame(CPUX86State *env)
 {
     StoppedFrame *frame = container_of((uint64_t *)env->regs[R_EBP],
                                        StoppedFrame, rbp);
-    LidCall *call = lid_ticket_redeem(&frame->ticket);
+    LidCall *call = lid_ticket_redeem(&frame->ticket, is_alone());
 
     if (unlikely(!call)) {
         lid_fatal("a callback returned to a native call that was given up: "
@@ -173,7 +179,7 @@ bool run_call(CPUX86State *env, LidCall *call, uint64_t pc)
 {
     CPUState *cpu = env_cpu(env);
     TaskState *task = get_task_state(cpu);
-    bool alone = !CPU_NEXT(first_cpu), flushed = false;
+    bool alone = is_alone(), flushed = false;
     unsigned flushes = tb_ctx.tb_flush_count;
     LidEvent event;
 
@@ -216,6 +222,21 @@ bool run_call(CPUX86State *env, LidCall *call, uint64_t pc)
         leave_block(env, event);
     }
     return event == LID_CALLING_BACK;
+}
+
+/* A leaf would start again after each fault, but a full call goes on. */
+bool native_abandon_leaf(CPUX86State *env)
+{
+    uint64_t leaf = env->native.leaf;
+
+    env->native.leaf = 0;
+    if (!(leaf & X86_LEAF_IS_FUNCTION)) {
+        env->eip = leaf;
+        return false;
+    }
+    env->regs[R_R11] = leaf & ~X86_LEAF_IS_FUNCTION;
+    env->eip = LEAF_RETRY;
+    return true;
 }
 
 uint32_t HELPER(native_call)(CPUX86State *env, void *opaque, uint64_t pc)
@@ -301,6 +322,23 @@ uint32_t HELPER(native_exact_unary)(CPUX86State *env, void *function)
 uint32_t HELPER(native_is_host_memory)(uint64_t address)
 {
     return address && !host_memory_is_guests((void *)address);
+}
+
+uint32_t HELPER(native_is_unhooked)(uint64_t pc, const void *original,
+                                    uint64_t size)
+{
+    return hook_is_absent(pc, original, size);
+}
+
+G_NORETURN void HELPER(native_stray)(void *opaque)
+{
+    const LidFunction *function = opaque;
+
+    lid_fatal("the program has changed %s of %s, and goes on inside the "
+              "guest's copy, which lacks the library's state: leave out its "
+              "LID, %s", function->match.export.name,
+              lid_soname(&function->usage->description),
+              function->usage->description.file->path);
 }
 
 void HELPER(native_resolved)(uint64_t resolver, uint64_t result)

@@ -13,15 +13,14 @@ const char *native_why_inexact(char **guest_environment);
 
 static inline bool native_in_leaf(CPUX86State *env)
 {
-    return env->native.leaf_pc;
+    return env->native.leaf;
 }
 
-/* After a fault: the guest is back where it was about to make the call. */
-static inline void native_abandon_leaf(CPUX86State *env)
-{
-    env->eip = env->native.leaf_pc;
-    env->native.leaf_pc = 0;
-}
+/*
+ * After a fault: the guest is back where it was about to make the call. Returns
+ * true if it now makes a full call instead, which is to raise the fault.
+ */
+bool native_abandon_leaf(CPUX86State *env);
 
 static inline void native_new_thread(CPUX86State *env)
 {

@@ -5,7 +5,7 @@
  */
 #include "lid/exact.h"
 #include "lid/host-object.h"
-#include "linux-user/gate.h"
+#include "linux-user/hook.h"
 #include "linux-user/x86_64/callback-stub.h"
 
 #define HELPER_H "target/i386/gate-helper.h"
@@ -34,9 +34,35 @@ static TCGv gate_argument(unsigned index)
     return cpu_regs[registers[index]];
 }
 
-static void gen_set_leaf_pc(vaddr pc)
+static void gen_set_leaf(uint64_t leaf)
 {
-    tcg_gen_st_i64(tcg_constant_i64(pc), tcg_env, NATIVE_STATE(leaf_pc));
+    tcg_gen_st_i64(tcg_constant_i64(leaf), tcg_env, NATIVE_STATE(leaf));
+}
+
+/*
+ * Guest code orders each load with what follows, and each store with what came
+ * before. These do the same for all of native code's loads and stores.
+ */
+static void gen_order_native_stores(void)
+{
+    tcg_gen_mb(TCG_MO_ST_ST | TCG_BAR_SC);
+}
+
+static void gen_order_native_loads(void)
+{
+    tcg_gen_mb(TCG_MO_LD_LD | TCG_MO_LD_ST | TCG_BAR_SC);
+}
+
+static void gen_enter_leaf(uint64_t leaf)
+{
+    gen_order_native_stores();
+    gen_set_leaf(leaf);
+}
+
+static void gen_leave_leaf(void)
+{
+    gen_set_leaf(0);
+    gen_order_native_loads();
 }
 
 /* Calls a function of integers straight from the block. */
@@ -74,17 +100,19 @@ static void gen_return_or_call_back(DisasContext *s, TCGv_i32 calling_back)
 {
     TCGLabel *callback = gen_new_label();
 
+    gen_order_native_loads();
     tcg_gen_brcondi_i32(TCG_COND_NE, calling_back, 0, callback);
     gen_guest_return(s, 0);
     gen_set_label(callback);
     gen_guest_jump(s, tcg_constant_tl(callback_stub));
 }
 
-static void gen_full_call(DisasContext *s, LidFunction *function)
+static void gen_full_call(DisasContext *s, TCGv_ptr function)
 {
     TCGv_i32 calling_back = tcg_temp_new_i32();
 
-    gen_helper_native_call(calling_back, tcg_env, tcg_constant_ptr(function),
+    gen_order_native_stores();
+    gen_helper_native_call(calling_back, tcg_env, function,
                            tcg_constant_i64(s->base.pc_next));
     gen_return_or_call_back(s, calling_back);
 }
@@ -125,13 +153,13 @@ static void gen_leaf_call(DisasContext *s, LidFunction *function)
         tcg_gen_brcondi_ptr(TCG_COND_EQ, known, 0, full);
         gen_copy_errno(NATIVE_STATE(host_errno), NATIVE_STATE(guest_errno));
     }
-    gen_set_leaf_pc(s->base.pc_next);
+    gen_enter_leaf((uintptr_t)function | X86_LEAF_IS_FUNCTION);
     if (function->observed || function->has_floats) {
         gen_helper_native_leaf(tcg_env, tcg_constant_ptr(function));
     } else {
         gen_direct_call(function->host, function->plan->stub->gpr_count);
     }
-    gen_set_leaf_pc(0);
+    gen_leave_leaf();
     if (uses_errno) {
         gen_copy_errno(NATIVE_STATE(guest_errno), NATIVE_STATE(host_errno));
     }
@@ -139,7 +167,7 @@ static void gen_leaf_call(DisasContext *s, LidFunction *function)
 
     if (!QSIMPLEQ_EMPTY(&full->branches)) {
         gen_set_label(full);
-        gen_full_call(s, function);
+        gen_full_call(s, tcg_constant_ptr(function));
     }
 }
 
@@ -149,10 +177,11 @@ static void gen_exact_call(DisasContext *s, LidFunction *function,
     TCGv_i32 accepted = tcg_temp_new_i32();
 
     if (function->plan->stub->gpr_count) {
-        gen_set_leaf_pc(s->base.pc_next);
+        /* It may store its outputs, but loads nothing of the guest's. */
+        gen_enter_leaf(s->base.pc_next);
         gen_helper_native_exact(accepted, tcg_env, tcg_constant_ptr(function),
                                 gate_argument(0), gate_argument(1));
-        gen_set_leaf_pc(0);
+        gen_set_leaf(0);
     } else if (!memcmp(&function->shape, &lid_unary_double,
                        sizeof(LidExactShape))) {
         gen_helper_native_exact_unary(accepted, tcg_env,
@@ -173,7 +202,7 @@ static void gen_function_gate(DisasContext *s, LidFunction *function,
         gen_guest_return(s, 0);
         break;
     case LID_PATH_FULL:
-        gen_full_call(s, function);
+        gen_full_call(s, tcg_constant_ptr(function));
         break;
     case LID_PATH_LEAF:
         gen_leaf_call(s, function);
@@ -206,9 +235,9 @@ static void gen_heap_gate(DisasContext *s, void *host, TCGLabel *guest_code)
 
     gen_helper_native_is_host_memory(is_host_memory, gate_argument(0));
     tcg_gen_brcondi_i32(TCG_COND_EQ, is_host_memory, 0, guest_code);
-    gen_set_leaf_pc(s->base.pc_next);
+    gen_enter_leaf(s->base.pc_next);
     gen_direct_call(host, 2);
-    gen_set_leaf_pc(0);
+    gen_leave_leaf();
     gen_guest_return(s, 0);
 }
 
@@ -235,13 +264,54 @@ static void gen_callback_return(DisasContext *s)
 {
     TCGv_i32 calling_back = tcg_temp_new_i32();
 
+    gen_order_native_stores();
     gen_helper_native_resume(calling_back, tcg_env);
     gen_return_or_call_back(s, calling_back);
 }
 
-/* Returns false if a path is left open, for the guest's own code. */
-static bool gen_gate_paths(DisasContext *s, Gate gate, TCGLabel *guest_code)
+static void gen_leaf_retry(DisasContext *s)
 {
+    TCGv_ptr function = tcg_temp_new_ptr();
+
+    tcg_gen_trunc_i64_ptr(function, cpu_regs[R_R11]);
+    gen_full_call(s, function);
+}
+
+/* Checked at each call, so it is right however the bytes come to change. */
+static void gen_hook_guard(X86Code original, TCGLabel *guest_code)
+{
+    TCGv_i32 is_unhooked = tcg_temp_new_i32();
+
+    gen_helper_native_is_unhooked(is_unhooked,
+                                  tcg_constant_i64(original.address),
+                                  tcg_constant_ptr(original.bytes),
+                                  tcg_constant_i64(original.size));
+    tcg_gen_brcondi_i32(TCG_COND_EQ, is_unhooked, 0, guest_code);
+}
+
+static void gen_undo_prologue(DisasContext *s, const X86Prologue *prologue)
+{
+    TCGv slot = tcg_temp_new();
+
+    for (int i = 0; i < ARRAY_SIZE(prologue->pushed); i++) {
+        if (prologue->pushed[i]) {
+            tcg_gen_addi_tl(slot, cpu_regs[R_ESP],
+                            prologue->stack - prologue->pushed[i]);
+            gen_op_ld_v(s, MO_64, cpu_regs[i], slot);
+        }
+    }
+    tcg_gen_addi_tl(cpu_regs[R_ESP], cpu_regs[R_ESP], prologue->stack);
+}
+
+/* Returns false if a path is left open, for the guest's own code. */
+static bool gen_gate_paths(DisasContext *s, const GuardedGate *guarded,
+                           TCGLabel *guest_code)
+{
+    Gate gate = guarded->gate;
+
+    if (guarded->original.size) {
+        gen_hook_guard(guarded->original, guest_code);
+    }
     switch (gate.kind) {
     case GATE_FUNCTION:
     case GATE_PLT:
@@ -268,6 +338,20 @@ static bool gen_gate_paths(DisasContext *s, Gate gate, TCGLabel *guest_code)
     case GATE_CALLBACK_RETURN:
         gen_callback_return(s);
         return true;
+    case GATE_LEAF_RETRY:
+        gen_leaf_retry(s);
+        return true;
+    case GATE_PAST_PROLOGUE:
+        lid_function_prepare(gate.function);
+        if (gate.function->path == LID_PATH_GUEST) {
+            return false;
+        }
+        gen_undo_prologue(s, &guarded->prologue);
+        gen_full_call(s, tcg_constant_ptr(gate.function));
+        return true;
+    case GATE_STRAY:
+        gen_helper_native_stray(tcg_constant_ptr(gate.function));
+        return true;
     case GATE_CLOSURE:
         gen_guest_jump(s, tcg_constant_tl(gate.target));
         return true;
@@ -279,18 +363,19 @@ static bool gen_gate_paths(DisasContext *s, Gate gate, TCGLabel *guest_code)
 /* Before each instruction. Returns true if a gate is all of the block. */
 static bool gen_gate(DisasContext *s)
 {
-    Gate gate = { GATE_NONE };
+    GuardedGate guarded LID_UNINITIALIZED;
     TCGLabel *guest_code;
     bool closed;
 
-    if (s->base.num_insns == 1 && CODE64(s)) {
-        gate = gate_at(s->base.pc_next);
+    if (s->base.num_insns != 1 || !CODE64(s)) {
+        return false;
     }
-    if (!gate.kind) {
+    guarded = hook_gate_at(s->base.pc_next);
+    if (!guarded.gate.kind) {
         return false;
     }
     guest_code = gen_new_label();
-    closed = gen_gate_paths(s, gate, guest_code);
+    closed = gen_gate_paths(s, &guarded, guest_code);
     if (closed && QSIMPLEQ_EMPTY(&guest_code->branches)) {
         s->base.pc_next++;
         return true;

@@ -6,9 +6,14 @@
 #ifndef TARGET_I386_NATIVE_STATE_H
 #define TARGET_I386_NATIVE_STATE_H
 
+#define X86_LEAF_IS_FUNCTION (1ull << 63)
+
 typedef struct X86NativeState {
-    /* While a leaf runs: the gate, where a fault takes the guest back to. */
-    uint64_t leaf_pc;
+    /*
+     * While a leaf runs: the gate, where a fault takes the guest back to, or
+     * with the flag above the LidFunction, which then gets a full call.
+     */
+    uint64_t leaf;
     /* NULL until this thread has made a full call. */
     int *host_errno, *guest_errno;
 } X86NativeState;

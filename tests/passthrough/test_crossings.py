@@ -34,6 +34,12 @@ def test_own_library(emulator, build, probe, source, flags):
     assert result.native(PROBE, "callbacks") > 0 or source == "faults.c"
 
 
+def test_system_calls_of_a_library(emulator, build):
+    library = build.library(emulator, "syscalls.c")
+    passes(emulator, build.program("kernel.c", *library.link), native=["libsyscalls.so.1"],
+           env=library.env)
+
+
 def test_sqlite_tables_and_extensions(emulator, build):
     extension = build.shared("describe.so", "sqlite-extension.c")
     result = passes(emulator, build.program("sqlite-tables.c", "-lsqlite3"), native=[SQLITE],

@@ -5,13 +5,16 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
+#include <linux/futex.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
 #include "lid/function.h"
 #include "lid/module.h"
 #include "lid/pointer.h"
 #include "lid/stack.h"
 #include "lid/varargs.h"
+#include "lid/waiting.h"
 #include "lidc/compile.h"
 
 /* The pretend guest's functions are at these addresses. */
@@ -180,9 +183,67 @@ static void test_abandoned_stacks_are_reused(void)
     g_assert_cmpint(g_hash_table_size(stacks), <, 140);
     g_assert_false(g_hash_table_contains(stacks, kept.call));
 
-    finish_sorting(lid_ticket_redeem(&kept));
+    finish_sorting(lid_ticket_redeem(&kept, true));
     g_assert_cmpmem(waiting, sizeof(waiting), ((int[]) { 1, 2, 3 }), 12);
-    g_assert_null(lid_ticket_redeem(&kept));
+    g_assert_null(lid_ticket_redeem(&kept, true));
+}
+
+static LidTicket contested;
+static int contest_is_over;
+
+/* Claims calls as a sweep does. */
+static void *claim(void *unused)
+{
+    size_t claimed = 0;
+
+    while (!g_atomic_int_get(&contest_is_over)) {
+        uint64_t *waiting = &contested.call->waiting_serial;
+        uint64_t serial = __atomic_load_n(waiting, __ATOMIC_ACQUIRE);
+
+        claimed += serial && __sync_bool_compare_and_swap(waiting, serial, 0);
+    }
+    return (void *)claimed;
+}
+
+static void test_call_has_one_owner(void)
+{
+    enum { ROUNDS = 1000000 };
+    LidCall call = { 0 };
+    size_t redeemed = 0;
+    GThread *sweeper;
+
+    contested.call = &call;
+    sweeper = g_thread_new("sweeper", claim, NULL);
+    for (int i = 0; i < ROUNDS; i++) {
+        lid_ticket_write(&contested, &call);
+        redeemed += !!lid_ticket_redeem(&contested, false);
+    }
+    g_atomic_int_set(&contest_is_over, true);
+    g_assert_cmpuint(redeemed + (size_t)g_thread_join(sweeper), ==, ROUNDS);
+}
+
+/* @result is the number of a call that is to be restarted, or -EINTR. */
+static bool is_ordinary_wait(long result, long second, long third)
+{
+    static const char code[] = "\x0f\x05\x90\x90";     /* syscall */
+    ucontext_t context = { .uc_mcontext.gregs = {
+        [REG_RIP] = (greg_t)code + (result < 0 ? 2 : 0), [REG_RAX] = result,
+        [REG_RSI] = second, [REG_RDX] = third,
+    } };
+
+    return lid_is_ordinary_wait(&context);
+}
+
+static void test_only_known_waits_are_ordinary(void)
+{
+    g_assert_true(is_ordinary_wait(SYS_read, 0, 0));
+    g_assert_true(is_ordinary_wait(SYS_futex, FUTEX_WAIT_BITSET_PRIVATE, 2));
+    g_assert_true(is_ordinary_wait(-EINTR, 0, 2));
+    g_assert_false(is_ordinary_wait(SYS_futex, FUTEX_WAIT_PRIVATE, 2));
+    g_assert_false(is_ordinary_wait(-EINTR, FUTEX_WAIT_PRIVATE, 2));
+    g_assert_false(is_ordinary_wait(SYS_futex, FUTEX_WAKE_PRIVATE, 1));
+    g_assert_false(is_ordinary_wait(SYS_mmap, 0, 0));
+    g_assert_false(is_ordinary_wait(SYS_openat, 0, 0));
 }
 
 int main(int argc, char **argv)
@@ -211,5 +272,7 @@ int main(int argc, char **argv)
     g_test_add_func("/marshal/format", test_format_types_arguments);
     g_test_add_func("/pointer/identity", test_pointers_keep_identity);
     g_test_add_func("/stack/abandoned", test_abandoned_stacks_are_reused);
+    g_test_add_func("/stack/one-owner", test_call_has_one_owner);
+    g_test_add_func("/signal/waits", test_only_known_waits_are_ordinary);
     return g_test_run();
 }

@@ -13,4 +13,4 @@ def test_runtime():
             "HOST_PAGE_SIZE": page_size,
             "ASAN_OPTIONS": "detect_leaks=0:detect_stack_use_after_return=0"})
         assert result.status == 0, result.stdout + result.stderr
-        assert "ok 5 " in result.stdout
+        assert "ok 7 " in result.stdout

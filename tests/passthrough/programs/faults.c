@@ -4,6 +4,7 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include <setjmp.h>
+#include <sys/eventfd.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
@@ -84,6 +85,42 @@ static void handler_repairs_page(void)
     }
 }
 
+enum { AREAS = 48, LAG = 8 };
+static char *heap;
+static int faults[AREAS];
+
+/* Protects finished areas again, so that a function that starts over shows. */
+static void write_barrier(int number, siginfo_t *info, void *context)
+{
+    int index = ((char *)info->si_addr - heap) / AREA;
+
+    CHECK(++faults[index] == 1);
+    mprotect(heap + index * AREA, AREA, PROT_READ | PROT_WRITE);
+    if (index > LAG && index < AREAS - 1 && faults[index - LAG] &&
+        faults[index - 1]) {
+        mprotect(heap + (index - LAG) * AREA, AREA, PROT_NONE);
+    }
+}
+
+static void leaf_goes_on_after_faults(void)
+{
+    static char source[AREAS * AREA];
+
+    handle(SIGSEGV, write_barrier, 0);
+    for (int i = 0; i < 4; i++) {
+        heap = mmap(NULL, sizeof(source), PROT_NONE,
+                    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        memset(faults, 0, sizeof(faults));
+        memset(source, i, sizeof(source));
+        CHECK(i == 0 ? !memchr(heap, 1, sizeof(source)) :
+              i == 1 ? memset(heap, i, sizeof(source)) == heap :
+              i == 2 ? memcpy(heap, source, sizeof(source)) == heap :
+                       memmove(heap, source, sizeof(source)) == heap);
+        mprotect(heap, sizeof(source), PROT_READ);
+        CHECK(!memcmp(heap, source, sizeof(source)));
+    }
+}
+
 static void bad_callback(void)
 {
     void *const addresses[] = { NULL, (void *)0x1001, map(PROT_READ) };
@@ -158,6 +195,25 @@ static void system_calls_on_library_memory(void)
     close(fd);
 }
 
+static void large_transfers_of_library_memory(void)
+{
+    enum { SIZE = 1 << 20 };
+    char *from = memset(probe_realloc(NULL, SIZE), 7, SIZE);
+    char *to = probe_realloc(NULL, SIZE), *volatile unmapped = (char *)4096;
+    int fd = fileno(tmpfile()), event = eventfd(0, 0);
+
+    SHOW(write(fd, from, SIZE));
+    SHOW(pwrite(fd, from, SIZE, 1));
+    SHOW(writev(fd, &(struct iovec) { from, SIZE }, 1));
+    CHECK(pread(fd, to, SIZE, 0) == SIZE && !memcmp(to, from, SIZE));
+    CHECK(pread(fd, unmapped, SIZE, 0) < 0 && errno == EFAULT);
+    CHECK(write(fd, unmapped, SIZE) < 0 && errno == EFAULT);
+    CHECK(writev(fd, &(struct iovec) { unmapped, 1 }, 1) < 0 &&
+          errno == EFAULT);
+    /* QEMU itself reads what goes to this kind of descriptor. */
+    CHECK(write(event, unmapped, 8) < 0 && errno == EFAULT);
+}
+
 static void *take_lock(void *mutex)
 {
     pthread_mutex_lock(mutex);
@@ -190,11 +246,13 @@ int main(int argc, char **argv)
 {
     RUN(handler_jumps_out);
     RUN(handler_repairs_page);
+    RUN(leaf_goes_on_after_faults);
     RUN(bad_callback);
     RUN(library_data_is_not_code);
     RUN(library_rewrites_guest_code);
     RUN(unhandled_fault_kills);
     RUN(system_calls_on_library_memory);
+    RUN(large_transfers_of_library_memory);
     RUN(instructions_on_library_memory);
     return 0;
 }
