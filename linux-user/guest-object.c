@@ -47,7 +47,6 @@ static void note_change(GuestObject *object)
 {
     if (!object->may_differ) {
         object->may_differ = true;
-        tb_cache_object_removed(object);
         passthrough_object_changed(object);
     }
 }

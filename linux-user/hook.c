@@ -2,8 +2,8 @@
  * Code that the program writes over a gated function
  *
  * Such code runs, and native calls come back with the original bytes. A hook
- * that goes on into the original may run the guest's copy of most libraries, but
- * not of a stateful one, nor the guest's free() on host memory. So there a
+ * that goes on into the original may run the guest's copy of most libraries,
+ * but not of a stateful one, nor the guest's free() on host memory. So there a
  * trampoline gets the function's gate, and so does the end of its prologue.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
@@ -14,6 +14,7 @@
 #include "lid/module.h"
 #include "linux-user/guest-object.h"
 #include "linux-user/hook.h"
+#include "tcg/cache/cache.h"
 
 /* How much is watched of code that no symbol gives a size. */
 #define UNNAMED_SIZE 16
@@ -30,6 +31,8 @@ static bool hooks_are_expected;
 void hook_expect(const GuestObject *object)
 {
     hooks_are_expected = true;
+    tb_cache_drop_range(object->text_start, object->text_end - 1,
+                        "its gates may be written over");
     gate_retranslate_object(object);
 }
 

@@ -2,7 +2,7 @@
  * The caller's memory that the kernel writes to in the C library's functions
  *
  * A store into a page that is protected for its translated code faults, and
- * goes on. A system call would fail instead, perhaps after it has consumed data.
+ * goes on. A system call would fail instead, perhaps having consumed data.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */

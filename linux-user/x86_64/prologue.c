@@ -3,6 +3,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
+#include <glib.h>
 #include <string.h>
 #include "linux-user/x86_64/prologue.h"
 
@@ -50,27 +51,35 @@ static bool take_bytes(X86Code *code, const char *opcode, size_t length,
 /* The ways in which hooking libraries reach any address. */
 static bool take_far_jump(X86Code *code, int64_t *target)
 {
+    static const struct {
+        const char *load, *jump;
+    } through_register[] = {
+        { "\x48\xb8", "\xff\xe0" },                     /* %rax */
+        { "\x48\xb8", "\x50\xc3" },                     /* push it, ret */
+        { "\x49\xba", "\x41\xff\xe2" },                 /* %r10 */
+        { "\x49\xbb", "\x41\xff\xe3" },                 /* %r11 */
+    };
     X86Code at = *code;
     int64_t high;
 
     if (take(code, "\xff\x25\0\0\0\0", 8, target)) {    /* jmp *0(%rip) */
         return true;
     }
-    if ((take(&at, "\x48\xb8", 8, target) &&            /* through %rax */
-         (take(&at, "\xff\xe0", 0, NULL) || take(&at, "\x50\xc3", 0, NULL))) ||
-        (at = *code, take(&at, "\x49\xba", 8, target) &&
-         take(&at, "\x41\xff\xe2", 0, NULL)) ||         /* %r10 */
-        (at = *code, take(&at, "\x49\xbb", 8, target) &&
-         take(&at, "\x41\xff\xe3", 0, NULL))) {         /* %r11 */
-        *code = at;
-        return true;
-    }
-    at = *code;
     if (take(&at, "\x68", 4, target) &&                 /* push, movl, ret */
         take(&at, "\xc7\x44\x24\x04", 4, &high) && take(&at, "\xc3", 0, NULL)) {
         *target = (uint32_t)*target | (uint64_t)high << 32;
         *code = at;
         return true;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(through_register); i++) {
+        const char *jump = through_register[i].jump;
+
+        at = *code;
+        if (take_bytes(&at, through_register[i].load, 2, 8, target) &&
+            take_bytes(&at, jump, strlen(jump), 0, NULL)) {
+            *code = at;
+            return true;
+        }
     }
     return false;
 }

@@ -63,7 +63,8 @@ def guarded_probe(build, emulator):
 @pytest.mark.parametrize("source, flags", [
     ("pointers.c", ["-mavx2", "-fcf-protection=none"]),
     ("faults.c", ["-mcx16", "-fno-builtin"]),
-    ("leaving.cc", []),
+    pytest.param("leaving.cc", [], marks=pytest.mark.long),
+    pytest.param("signals.c", [], marks=pytest.mark.long),
 ], ids=lambda value: value if isinstance(value, str) else "")
 def test_with_bti_enforced(emulator, build, guarded_probe, source, flags):
     passes(emulator, build.program(source, *guarded_probe.link, *flags), native=[PROBE],
@@ -71,6 +72,6 @@ def test_with_bti_enforced(emulator, build, guarded_probe, source, flags):
 
 
 def test_bti_is_enforced(emulator, build, guarded_probe):
-    program = build.program("leaving.cc", *guarded_probe.link)
+    program = build.program("faults.c", *guarded_probe.link, "-mcx16", "-fno-builtin")
     result = emulator.run(program, env=guarded_probe.env | {"MISS_LANDING_PAD": 1})
     assert result.status in (-signal.SIGILL, -signal.SIGABRT) and result.stdout == ""

@@ -53,7 +53,8 @@ def test_choosing(emulator, which, side, host_path, tmp_path, flags, env, outcom
 def test_content_tells_the_kind(emulator, which, side, host_path, name, is_compiled, flags):
     path = emulator.scratch / "lids" / name
     path.parent.mkdir()
-    assert run([LIDC, which.lid, "-o", path] if is_compiled else ["cp", which.lid, path]).status == 0
+    command = [LIDC, which.lid, "-o", path] if is_compiled else ["cp", which.lid, path]
+    assert run(command).status == 0
     result = emulator.run(*flags.split(), side, env=host_path)
     assert result.outcome == NATIVE and result.native(WHICH) == 1
 

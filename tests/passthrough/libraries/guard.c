@@ -8,8 +8,8 @@
 #include <link.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 void *__dso_handle __attribute__((visibility("hidden"))) = &__dso_handle;
 
@@ -21,7 +21,7 @@ static int guard(struct dl_phdr_info *info, size_t size, void *own_code)
     for (int i = 0; i < info->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &info->dlpi_phdr[i];
         uintptr_t start = info->dlpi_addr + segment->p_vaddr;
-        uintptr_t page = start & -getpagesize();
+        uintptr_t page = start & -getauxval(AT_PAGESZ);
 
         if (segment->p_type == PT_LOAD && (segment->p_flags & PF_X) &&
             (!*info->dlpi_name ||
@@ -36,7 +36,7 @@ static int guard(struct dl_phdr_info *info, size_t size, void *own_code)
 
 static void __attribute__((constructor)) guard_text(void)
 {
-    void (*volatile bad_target)(void) = without_landing_pad;
+    void (*_Atomic bad_target)(void) = without_landing_pad;
 
     dl_iterate_phdr(guard, guard);
     if (getenv("MISS_LANDING_PAD")) {

@@ -19,10 +19,11 @@
 #include <sys/uio.h>
 #include <sys/utsname.h>
 #include <unistd.h>
+#include "syscalls.h"
 
+#define UNKNOWN (-1000)
 #define CASE(name, ...) (!strcmp(function, #name)) ? (long)name(__VA_ARGS__) :
 
-/* Returns -errno after a failure. */
 long syscalls_fill(const char *function, void *buffer, size_t size)
 {
     static const char datagram[10000];
@@ -49,7 +50,7 @@ long syscalls_fill(const char *function, void *buffer, size_t size)
              CASE(readlink, "/proc/self/root", buffer, size)
              CASE(ioctl, ends[0], FIONREAD, buffer)
              CASE(uname, buffer)
-             -1000;
+             UNKNOWN;
     result = result == -1 ? -errno : result;
     fclose(stream);
     close(ends[0]);
@@ -74,7 +75,7 @@ void syscalls_wait(const char *function)
             CASE(flock, other, LOCK_EX)
             CASE(open, "fifo", O_RDONLY)
             CASE(poll, NULL, 0, -1)
-            -1000) != -1000) {
+            UNKNOWN) != UNKNOWN) {
         continue;
     }
 }

@@ -199,7 +199,7 @@ static void large_transfers_of_library_memory(void)
 {
     enum { SIZE = 1 << 20 };
     char *from = memset(probe_realloc(NULL, SIZE), 7, SIZE);
-    char *to = probe_realloc(NULL, SIZE), *volatile unmapped = (char *)4096;
+    char *to = probe_realloc(NULL, SIZE), *unmapped = (char *)atol("4096");
     int fd = fileno(tmpfile()), event = eventfd(0, 0);
 
     SHOW(write(fd, from, SIZE));

@@ -7,12 +7,7 @@
 #include <math.h>
 #include <sys/mman.h>
 #include "scenario.h"
-
-long tally_add(long amount);
-long tally_add_twice(long amount);
-long tally_add_one(void);
-long tally_total(void);
-void *tally_allocate(void);
+#include "tally.h"
 
 enum { PAGE = 4096, JUMP = 5, RWX = PROT_READ | PROT_WRITE | PROT_EXEC };
 
@@ -28,9 +23,7 @@ static void by_store(uint8_t *code, const void *bytes, size_t size)
     size_t length = code + size - page_of(code);
 
     CHECK(!mprotect(page_of(code), length, RWX));
-    for (size_t i = 0; i < size; i++) {
-        ((volatile uint8_t *)code)[i] = ((uint8_t *)bytes)[i];
-    }
+    memcpy(code, bytes, size);
     CHECK(!mprotect(page_of(code), length, PROT_READ | PROT_EXEC));
 }
 
@@ -134,9 +127,8 @@ static void full_call(void)
 /* The only native calls of libm come after the bytes are restored. */
 static void exact_call(void)
 {
-    volatile double third = 1;
+    double third = atof("1") / 3;       /* which sets the inexact flag */
 
-    third /= 3;
     hook(code_of("sin"), fake_sin);
     SHOW(1000 * sin(third));
     unhook(code_of("sin"));
@@ -265,7 +257,7 @@ static void breakpoints(void)
     SHOW(tally_total());
 }
 
-static void *volatile freed;
+static void *_Atomic freed;
 
 static void watch_free(void *block)
 {
@@ -276,7 +268,7 @@ static void watch_free(void *block)
 static void heap_function(void)
 {
     uint8_t *code = code_of("free"), *room = room_near(code), *at;
-    void *volatile blocks[] = { tally_allocate(), malloc(1) };
+    void *_Atomic blocks[] = { tally_allocate(), malloc(1) };
 
     /* test %rdi, %rdi; je, perhaps after endbr64 */
     at = memmem(code, 9, "\x48\x85\xff\x0f\x84", 5);

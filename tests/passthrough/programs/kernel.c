@@ -7,9 +7,7 @@
 #include <sys/mman.h>
 #include <sys/time.h>
 #include "scenario.h"
-
-long syscalls_fill(const char *function, void *buffer, size_t size);
-void syscalls_wait(const char *function);
+#include "syscalls.h"
 
 enum { PAGE = 4096, SIZE = 4 * PAGE };
 
@@ -56,8 +54,9 @@ static void endless_waits_take_signals(void)
         "poll",
     };
     const struct itimerval soon = { .it_value.tv_usec = 30000 };
+    static int i;
 
-    for (volatile int i = 0; i < 2 * COUNT(functions); i++) {
+    for (i = 0; i < 2 * COUNT(functions); i++) {
         handle(SIGALRM, jump_out, i % 2 ? SA_RESTART : 0);
         if (!sigsetjmp(target, true)) {
             setitimer(ITIMER_REAL, &soon, NULL);
