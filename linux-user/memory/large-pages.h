@@ -9,10 +9,9 @@
 #ifndef LINUX_USER_MEMORY_LARGE_PAGES_H
 #define LINUX_USER_MEMORY_LARGE_PAGES_H
 
-#include "cpu.h"
+#include "qemu.h"
 #include "exec/vaddr.h"
 #include "qemu/selfmap.h"
-#include "user/guest-host.h"
 
 static inline bool large_pages(void)
 {
