@@ -180,6 +180,12 @@ bool lid_elf_needs(const LidElf *elf, const char *name)
     return false;
 }
 
+static bool is_for_calls(uint16_t machine, uint32_t type)
+{
+    return type == (machine == EM_X86_64 ? R_X86_64_JUMP_SLOT :
+                                           R_AARCH64_JUMP_SLOT);
+}
+
 static bool stores_address(uint16_t machine, uint32_t type)
 {
     switch (machine) {
@@ -212,6 +218,8 @@ bool lid_elf_next_import(const LidElf *elf, size_t *cursor,
             import->slot = relocation.r_offset;
             import->addend = relocation.r_addend;
             import->is_defined = entry.st_shndx != SHN_UNDEF;
+            import->is_only_called = is_for_calls(
+                elf->info.machine, ELF64_R_TYPE(relocation.r_info));
             if (import->name && import->name[0]) {
                 return true;
             }

@@ -37,6 +37,7 @@ typedef struct LidElfImport {
     uint64_t slot;              /* before relocation */
     int64_t addend;
     bool is_defined;            /* by this file too */
+    bool is_only_called;        /* through the PLT */
 } LidElfImport;
 
 typedef struct LidElfSegment {

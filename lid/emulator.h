@@ -15,6 +15,7 @@ typedef struct LidFunction LidFunction;
 typedef struct LidEmulator {
     const LidAbi *guest_abi;
     size_t page_size;           /* the host's */
+    uintptr_t guest_address_end;
     bool counting;
     char **initial_environment;
 

@@ -26,7 +26,7 @@ void lid_link_libc(LidHostObject *object)
     lid_host_unprotect(object);
     while (lid_elf_next_import(object->elf, &cursor, &import)) {
         void *replacement = import.is_defined ? NULL :
-            lid_libc_function(import.name, object->own_threads);
+            lid_libc_function(&import, object->own_threads);
 
         if (replacement && *slot_of(object, &import)) {
             *slot_of(object, &import) = (uintptr_t)replacement;

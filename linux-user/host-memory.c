@@ -4,8 +4,6 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
-#include <linux/futex.h>
-#include <sys/syscall.h>
 #include "qemu.h"
 #include "user-internals.h"
 #include "fd-trans.h"
@@ -14,6 +12,7 @@
 #include "linux-user/gate.h"
 #include "linux-user/guest-object.h"
 #include "linux-user/host-memory.h"
+#include "linux-user/memory/probe.h"
 
 #define OWNER_CACHE_SIZE 16384
 
@@ -43,24 +42,6 @@ void host_memory_forget(uint64_t start, uint64_t last)
     for (uint64_t i = 0; owners_in_use && i < count; i++) {
         qatomic_set(&owners[(first + i) % OWNER_CACHE_SIZE], 0);
     }
-}
-
-/*
- * Lets the kernel try the access, because signals may be blocked here. These
- * futex operations read a word, or add zero to it, and wake nobody that minds.
- */
-static bool kernel_can_access(uint64_t address, bool write)
-{
-    uint32_t *word = (uint32_t *)(address & -4), unused = 0;
-    int saved_errno = errno;
-    bool ok;
-
-    ok = (write ? syscall(SYS_futex, &unused, FUTEX_WAKE_OP_PRIVATE, 0, 0, word,
-                          FUTEX_OP(FUTEX_OP_ADD, 0, FUTEX_OP_CMP_EQ, 0x7ff)) :
-                  syscall(SYS_futex, word, FUTEX_CMP_REQUEUE_PRIVATE, 0, 0,
-                          &unused, 0)) >= 0 || errno == EAGAIN;
-    errno = saved_errno;
-    return ok;
 }
 
 bool host_memory_allows(uint64_t start, uint64_t size, int flags)

@@ -17,6 +17,7 @@
 #include "linux-user/host-memory.h"
 #include "linux-user/location.h"
 #include "linux-user/log.h"
+#include "linux-user/memory/low-addresses.h"
 #include "linux-user/passthrough.h"
 #include "linux-user/report.h"
 #include "linux-user/settings.h"
@@ -87,6 +88,7 @@ void passthrough_init(char **guest_environment)
     lid_emulator = (LidEmulator) {
         .guest_abi = &lid_abi_x86_64,
         .page_size = qemu_real_host_page_size(),
+        .guest_address_end = UINT64_C(1) << LOW_ADDRESS_BITS,
         .counting = settings.report,
         .initial_environment = g_strdupv(guest_environment),
         .lock = mmap_lock,

@@ -14,7 +14,7 @@
 
 typedef struct Replacement {
     const LidImport *import;
-    void *code;
+    void *closure;
     void *host;
     uintptr_t guest;
     const char *outputs;
@@ -29,6 +29,8 @@ static bool runs_in_guest(Replacement *replacement, LidRegs *regs)
     case LID_IMPORT_PATH:
         *arg = (uintptr_t)lid_emulator.translate_path((char *)*arg);
         return false;
+    case LID_IMPORT_WRAP:
+    case LID_IMPORT_EMULATE:
     case LID_IMPORT_HOST:
         return false;
     case LID_IMPORT_STREAM:
@@ -75,7 +77,7 @@ static GHashTable *add_imports(GHashTable *table, const LidImport *imports)
 {
     table = table ?: g_hash_table_new(g_str_hash, g_str_equal);
     for (; imports->name; imports++) {
-        Replacement replacement = { imports, imports->wrapper };
+        Replacement replacement = { imports, .host = imports->wrapper };
 
         g_hash_table_insert(table, (char *)imports->name,
                             g_memdup2(&replacement, sizeof(replacement)));
@@ -146,17 +148,30 @@ static Replacement *find_replacement(const char *name, bool own_threads)
            g_hash_table_lookup(usual, name);
 }
 
-void *lid_libc_function(const char *name, bool own_threads)
+/* The emulator itself may lie past the guest's addresses, unlike a closure. */
+static bool may_stand_bare(const void *wrapper, const LidElfImport *import)
 {
-    Replacement *found = find_replacement(name, own_threads);
+    return import->is_only_called ||
+           (uintptr_t)wrapper < lid_emulator.guest_address_end;
+}
 
-    if (found && !found->code) {
-        found->host = dlsym(RTLD_DEFAULT, name);
-        found->code = !found->host ? NULL : lid_closure_new(&(LidClosure) {
+void *lid_libc_function(const LidElfImport *import, bool own_threads)
+{
+    Replacement *found = find_replacement(import->name, own_threads);
+
+    if (!found) {
+        return NULL;
+    }
+    if (found->import->wrapper && may_stand_bare(found->host, import)) {
+        return found->host;
+    }
+    found->host = found->host ?: dlsym(RTLD_DEFAULT, import->name);
+    if (found->host && !found->closure) {
+        found->closure = lid_closure_new(&(LidClosure) {
             .handler = forward, .data = found
         });
     }
-    return found ? found->code : NULL;
+    return found->closure;
 }
 
 bool lid_libc_reaches_guest(const char *name)

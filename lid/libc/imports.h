@@ -7,6 +7,7 @@
 #define LID_LIBC_IMPORTS_H
 
 #include <signal.h>
+#include "lid/elf.h"
 #include "lid/emulator.h"
 
 typedef enum LidImportKind {
@@ -49,7 +50,7 @@ extern const LidImport lid_own_thread_imports[], lid_guest_heap_imports[],
                        lid_cancellable_imports[];
 
 /* These return 0 for a symbol that stays as it is. They need the lock. */
-void *lid_libc_function(const char *name, bool own_threads);
+void *lid_libc_function(const LidElfImport *import, bool own_threads);
 uintptr_t lid_libc_variable(const char *name);
 
 /* Whether a library's calls of @name would reach the guest's own. */

@@ -12,6 +12,7 @@
 #include <unistd.h>
 #include "linux-user/child-mask.h"
 #include "linux-user/location.h"
+#include "linux-user/memory/low-addresses.h"
 #include "linux-user/program.h"
 
 #define MOUNTED_BUNDLE "/opt/qemu-lid"
@@ -119,9 +120,14 @@ static void __attribute__((constructor(101))) hand_over(int argc, char **argv)
     if (argc < 2 || is_child || has_file_capabilities()) {
         return;
     }
+    low_addresses_request();
     try_bundle(prefix, argv);
     if (location_from_binfmt()) {
         try_installed(argv);
+    }
+    /* A mounted bundle may be of a release that does not know the request. */
+    low_addresses_withdraw();
+    if (location_from_binfmt()) {
         try_bundle(MOUNTED_BUNDLE, argv);
     }
 }
