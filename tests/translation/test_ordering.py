@@ -64,6 +64,15 @@ def test_single_threaded_code_on_aarch64(tmp_path, program):
     assert {access for accesses in found.values() for access in accesses} == {"load", "store"}
 
 
+def orderings(emulator, program, flags, sharing):
+    """Whether each run of the first sample was ordered."""
+    result = emulator.run("-lid", "none", "-d", "exec", "-dfilter", f"{SAMPLES:#x}+1", *flags,
+                          program("ordering", *LAYOUT), *sharing)
+    cflags = re.findall(r"/(\w{8})\] ", result.stderr)
+    assert result.status == 0
+    return {bool(int(word, 16) & CF_PARALLEL) for word in cflags}
+
+
 @pytest.mark.parametrize(("flags", "sharing", "ordered"), [
     ([], ["nothing"], False),
     ([], ["file", INSTALLED_FILE], False),
@@ -74,8 +83,19 @@ def test_single_threaded_code_on_aarch64(tmp_path, program):
 ], ids=["nothing", "installed", "switched-off", "file", "anonymous", "thread"])
 def test_what_turns_ordering_on(emulator, program, flags, sharing, ordered):
     (emulator.scratch / "data").write_text("another process may write this")
-    result = emulator.run("-lid", "none", "-d", "exec", "-dfilter", f"{SAMPLES:#x}+1", *flags,
-                          program("ordering", *LAYOUT), *sharing)
-    cflags = re.findall(r"/(\w{8})\] ", result.stderr)
-    assert result.status == 0
-    assert {bool(int(word, 16) & CF_PARALLEL) for word in cflags} == {ordered}
+    assert orderings(emulator, program, flags, sharing) == {ordered}
+
+
+@pytest.mark.parametrize(("prefix", "name", "ordered"), [
+    (None, "root/usr/lib/data", True),
+    ("link", "root/usr/lib/data", False),
+    ("root", "root/usr/library/data", True),
+    ("root", "root/home/usr/lib/data", True),
+])
+def test_only_real_installed_directories_count(emulator, program, prefix, name, ordered):
+    data = emulator.scratch / name
+    data.parent.mkdir(parents=True)
+    data.write_text("text")
+    (emulator.scratch / "link").symlink_to("root")
+    flags = ["-L", emulator.scratch / prefix] if prefix else []
+    assert orderings(emulator, program, flags, ["file", data]) == {ordered}
