@@ -7,7 +7,7 @@ case ${BASH_SOURCE[0]} in
 */*) root=$PWD/${BASH_SOURCE[0]%/*}/.. ;;
 *) root=$PWD/.. ;;
 esac
-build=$root/build
+build=${LID_BUILD:-$root/build}
 
 die() {
     echo "qemu-lid: $*" >&2

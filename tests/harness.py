@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-BUILD = ROOT / "build"
+BUILD = Path(os.environ.get("LID_BUILD", ROOT / "build"))
 LIDC = BUILD / "lidc"
 STOCK = BUILD / "stock/qemu-x86_64"
 AARCH64_SYSROOT = BUILD / "sysroot-aarch64"
