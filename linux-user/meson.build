@@ -13,6 +13,7 @@ specific_ss.add(files(
   'report.c',
   'sharing.c',
   'vfork.c',
+  'x86_64/signal-state.c',
 ))
 
 # The qemu-lid tool shares these.
