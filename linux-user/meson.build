@@ -7,6 +7,7 @@ specific_ss.add(files(
   'guest-object.c',
   'hook.c',
   'host-memory.c',
+  'lock-order.c',
   'native-signal.c',
   'passthrough.c',
   'profile.c',
