@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 
 from bench import BenchError
 from bench.model import Group, Row, Summary, Workload, row_names, within
-from bench.workloads import emulation, paper, parts, passthrough, processes
+from bench.workloads import emulation, overheads, paper, parts, passthrough, processes
 
 PASSED_THROUGH = [*passthrough.GROUPS, *paper.GROUPS]
 WORST_CASE = Group("worst", "Passthrough's worst case", [], [Summary(
@@ -16,8 +16,8 @@ WORST_CASE = Group("worst", "Passthrough's worst case", [], [Summary(
     [row.name for group in PASSED_THROUGH for workload in group.workloads for row in workload.rows
      if row.unit == "s" and workload is not passthrough.ROUND_TRIPS], worst=True)])
 
-GROUPS = [*passthrough.GROUPS, *emulation.GROUPS, *processes.GROUPS, *paper.GROUPS, WORST_CASE,
-          parts.GROUP]
+GROUPS = [*passthrough.GROUPS, *emulation.GROUPS, *processes.GROUPS, overheads.GROUP,
+          *paper.GROUPS, WORST_CASE, parts.GROUP]
 COLUMNS = {"native", "stock", "ours",
            *(name for group in GROUPS for each in group.workloads for name in each.variants)}
 
