@@ -4,8 +4,6 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
-#include <linux/magic.h>
-#include <sys/vfs.h>
 #include "qemu/log.h"
 #include "qemu/units.h"
 #include "qemu.h"
@@ -13,6 +11,7 @@
 #include "exec/page-protection.h"
 #include "user/page-protection.h"
 #include "user-mmap.h"
+#include "linux-user/code/checked.h"
 #include "linux-user/gate.h"
 #include "linux-user/guest-object.h"
 #include "linux-user/log.h"
@@ -32,8 +31,13 @@
 #define log_cache(format, ...) \
     qemu_log_mask(LOG_TBCACHE, "tbcache: " format "\n", ##__VA_ARGS__)
 
+static bool is_private(vaddr pc)
+{
+    return gate_is_at(pc) || code_is_checked(pc);
+}
+
 static const TbCacheClient client = {
-    .is_private = gate_is_at,
+    .is_private = is_private,
     .translated_blocks = &report_blocks.translated,
     .loaded_blocks = &report_blocks.from_cache,
 };
@@ -207,40 +211,17 @@ vaddr tb_cache_place_mapping(vaddr hint, vaddr length, int prot, int flags,
         /* To align an object to more than a page, glibc first reserves room. */
         fd = prot == PROT_NONE && !(flags & MAP_NORESERVE) ? opened_fd : -1;
     }
-    if (fd < 0) {
+    if (fd < 0 || fd != opened_fd) {
         return hint;
     }
     opened_fd = -1;
     return place(fd, length);
 }
 
-static bool is_process_memory(int fd)
-{
-    g_autofree char *link = NULL;
-    g_autofree char *target = NULL;
-    struct statfs volume;
-
-    if (fstatfs(fd, &volume) || volume.f_type != PROC_SUPER_MAGIC) {
-        return false;
-    }
-    link = g_strdup_printf("/proc/self/fd/%d", fd);
-    target = g_file_read_link(link, NULL);
-    return !target || g_str_has_suffix(target, "/mem");
-}
-
 int tb_cache_opened(int fd, int flags)
 {
-    if (fd < 0 || !enabled) {
-        return fd;
-    }
-    if ((flags & O_ACCMODE) == O_RDONLY) {
+    if (fd >= 0 && (flags & O_ACCMODE) == O_RDONLY) {
         opened_fd = fd;
-    } else if (is_process_memory(fd)) {
-        /* Writes through it change code with no change of mapping. */
-        WITH_MMAP_LOCK_GUARD() {
-            tb_cache_drop_range(0, -1, "/proc/PID/mem is open for writing");
-            enabled = false;
-        }
     }
     return fd;
 }

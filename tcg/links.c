@@ -15,6 +15,7 @@
 #include "tcg/techniques.h"
 
 #define ARENA_CHUNK_SIZE (64 * 1024)
+#define REGION_BITS 20
 
 typedef struct LinkMode {
     uint32_t flags, cflags;
@@ -41,10 +42,12 @@ bool block_is_portable;
 
 /* All of these change under mmap_lock. */
 static LinkMode *modes;
-static GHashTable *links_by_pc;
+/* For each region of guest addresses, a table from address to links. */
+static GHashTable *regions;
 static unsigned generation;     /* counts invalidations */
 static GPtrArray *arena;
 static size_t arena_left;
+static Link *spare_site_links;
 
 /* Fills empty slots. Its code is right for any address, its own included. */
 static LinkTarget no_target;
@@ -90,7 +93,8 @@ static LinkMode *add_mode(uint32_t flags, uint32_t cflags)
 
     mmap_lock();
     if (!modes) {
-        links_by_pc = g_hash_table_new(NULL, NULL);
+        regions = g_hash_table_new_full(NULL, NULL, NULL,
+                                        (GDestroyNotify)g_hash_table_unref);
         arena = g_ptr_array_new_with_free_func(g_free);
         no_target.jump_entry = link_stubs.leave_at;
         no_target.call_entry = link_stubs.leave_at_call;
@@ -117,15 +121,29 @@ static void enter_mode(ThreadLinks *thread, uint32_t flags, uint32_t cflags)
     empty_ring(thread);
 }
 
+static GHashTable *region_of(uint64_t pc)
+{
+    return modes ? g_hash_table_lookup(regions, (void *)(pc >> REGION_BITS))
+                 : NULL;
+}
+
 static Link *links_to(uint64_t pc)
 {
-    return g_hash_table_lookup(links_by_pc, (void *)pc);
+    GHashTable *region = region_of(pc);
+
+    return region ? g_hash_table_lookup(region, (void *)pc) : NULL;
 }
 
 static void add_link(uint64_t pc, Link *link)
 {
-    link->next = links_to(pc);
-    g_hash_table_insert(links_by_pc, (void *)pc, link);
+    GHashTable *region = region_of(pc);
+
+    if (!region) {
+        region = g_hash_table_new(NULL, NULL);
+        g_hash_table_insert(regions, (void *)(pc >> REGION_BITS), region);
+    }
+    link->next = g_hash_table_lookup(region, (void *)pc);
+    g_hash_table_insert(region, (void *)pc, link);
 }
 
 static void write_site(const void *site, uint32_t word)
@@ -143,8 +161,13 @@ static void link_site(const void *site, uint64_t pc, const void *block)
     uint32_t new_word = site_word_for(site, block);
 
     if (new_word != old_word) {
-        Link *link = arena_alloc(sizeof(*link));
+        Link *link = spare_site_links;
 
+        if (link) {
+            spare_site_links = link->next;
+        } else {
+            link = arena_alloc(sizeof(*link));
+        }
         link->site = site;
         link->unlinked_word = old_word;
         add_link(pc, link);
@@ -251,44 +274,79 @@ static void withdraw(TableLink *entry)
     }
 }
 
-/* Newest first, so that a site that was linked twice ends up unlinked. */
-static void undo_links(Link *link)
+/*
+ * Newest first, so that a site that was linked twice ends up unlinked.
+ * Returns the table's links, which could serve the same blocks again.
+ */
+static Link *undo_links(Link *link)
 {
-    for (; link; link = link->next) {
+    Link *table_links = NULL;
+
+    while (link) {
+        Link **list = link->site ? &spare_site_links : &table_links;
+        Link *next = link->next;
+
         if (link->site) {
             write_site(link->site, link->unlinked_word);
         } else {
             withdraw(container_of(link, TableLink, link));
         }
+        link->next = *list;
+        *list = link;
+        link = next;
     }
+    return table_links;
 }
 
 void links_forget(uint64_t pc)
 {
+    GHashTable *region = region_of(pc);
     void *links;
 
     qatomic_store_release(&generation, generation + 1);
-    if (modes &&
-        g_hash_table_steal_extended(links_by_pc, (void *)pc, NULL, &links)) {
+    if (region &&
+        g_hash_table_steal_extended(region, (void *)pc, NULL, &links)) {
         undo_links(links);
+    }
+}
+
+void links_suspend(uint64_t pc)
+{
+    Link *links = links_to(pc);
+
+    qatomic_store_release(&generation, generation + 1);
+    if (links) {
+        g_hash_table_insert(region_of(pc), (void *)pc, undo_links(links));
+    }
+}
+
+static void forget_in_region(GHashTable *region, uint64_t start, uint64_t last)
+{
+    GHashTableIter iter;
+    void *pc, *links;
+
+    g_hash_table_iter_init(&iter, region);
+    while (g_hash_table_iter_next(&iter, &pc, &links)) {
+        if ((uint64_t)pc >= start && (uint64_t)pc <= last) {
+            undo_links(links);
+            g_hash_table_iter_remove(&iter);
+        }
     }
 }
 
 void links_forget_range(uint64_t start, uint64_t last)
 {
-    GHashTableIter iter;
-    void *pc, *links;
     CPUState *cpu;
 
     qatomic_store_release(&generation, generation + 1);
     if (!modes) {
         return;
     }
-    g_hash_table_iter_init(&iter, links_by_pc);
-    while (g_hash_table_iter_next(&iter, &pc, &links)) {
-        if ((uint64_t)pc >= start && (uint64_t)pc <= last) {
-            undo_links(links);
-            g_hash_table_iter_remove(&iter);
+    for (uint64_t n = start >> REGION_BITS; n <= last >> REGION_BITS; n++) {
+        GHashTable *region = region_of(n << REGION_BITS);
+
+        if (region) {
+            forget_in_region(region, start, last);
         }
     }
     QEMU_LOCK_GUARD(&qemu_cpu_list_lock);
@@ -313,9 +371,10 @@ void links_forget_all(void)
     for (LinkMode *mode = modes; mode; mode = mode->next) {
         empty_table(mode);
     }
-    g_hash_table_remove_all(links_by_pc);
+    g_hash_table_remove_all(regions);
     g_ptr_array_set_size(arena, 0);
     arena_left = 0;
+    spare_site_links = NULL;
     QEMU_LOCK_GUARD(&qemu_cpu_list_lock);
     CPU_FOREACH(cpu) {
         empty_ring(&cpu->neg.links);

@@ -53,6 +53,8 @@ void links_arrive(CPUState *cpu, const TranslationBlock *tb);
  * These need mmap_lock.
  */
 void links_forget(uint64_t pc);
+/* The same for blocks that stay valid, and may soon be linked again. */
+void links_suspend(uint64_t pc);
 /* The same for code that may also be linked within itself. */
 void links_forget_range(uint64_t start, uint64_t last);
 /* The same for all code, which must not be running. */

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
 specific_ss.add(files(
+  'dead-loops.c',
   'links.c',
   'ops.c',
   'techniques.c',

@@ -32,6 +32,9 @@ static const struct {
     [TECHNIQUE_DEAD_FLAGS] = {
         "dead-flags", "drop flags that the next block overwrites"
     },
+    [TECHNIQUE_BUSY_PAGES] = {
+        "busy-pages", "check code that often changes, instead of protecting it"
+    },
     [TECHNIQUE_SERIAL] = {
         "serial", "map installed files shared without barriers"
     },

@@ -96,8 +96,9 @@ static void gen_conditional_branch(DisasContext *s, int code, vaddr target)
         return;
     }
     gen_side_exit(s, gen_condition(s, code), target);
+    /* Code that will soon change again does not repay reading on. */
     if (s->trace.side_exit_count == MAX_SIDE_EXITS ||
-        !technique_on(TECHNIQUE_TRACES)) {
+        !technique_on(TECHNIQUE_TRACES) || page_is_busy(s->base.pc_first)) {
         s->base.is_jmp = DISAS_TOO_MANY;
     }
 }

@@ -83,14 +83,17 @@ static FlagUse classify_insn(const uint8_t **code)
     }
 }
 
-/* Reads only the block's own page, with which the block is invalidated. */
+/*
+ * Reads only the block's own page, with which the block is invalidated. A
+ * checked block is not, and may depend only on its own bytes.
+ */
 static bool flags_are_dead_at(DisasContext *s, vaddr target)
 {
     const uint8_t *code, *last;
     FlagUse use = FLAGS_KEPT;
 
     if (!technique_on(TECHNIQUE_DEAD_FLAGS) || !s->base.host_addr[0] ||
-        !translator_is_same_page(&s->base, target)) {
+        !translator_is_same_page(&s->base, target) || block_is_checked(s)) {
         return false;
     }
     code = s->base.host_addr[0] + (target - s->base.pc_first);

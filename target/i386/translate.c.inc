@@ -3,7 +3,9 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
+#include "target/i386/encodings.c.inc"
 #include "target/i386/flags.c.inc"
+#include "target/i386/checks.c.inc"
 #include "target/i386/dead-flags.c.inc"
 #include "target/i386/integer.c.inc"
 #include "target/i386/slow-insns.c.inc"
@@ -36,6 +38,7 @@ static void trace_begin(DisasContext *s)
     s->trace.recipe = 0;
     s->trace.sp_lag = 0;
     s->trace.side_exit_count = 0;
+    s->trace.stretch_count = 0;
     for (int i = 0; i < ARRAY_SIZE(s->trace.scratch); i++) {
         s->trace.scratch[i] = tcg_temp_ebb_new_i64();
     }
@@ -55,6 +58,13 @@ static void gen_hand_over_flags(DisasContext *s, X86DecodedInsn *decode)
     X86GenFunc gen = decode->e.gen;
     X86DecodedOp *result = &decode->op[0];
 
+    if (gen == gen_SETcc && result->has_ea) {
+        /* Its emitter may do this too, but then a fault would not know. */
+        gen_settle_flags(s);
+        gen_compute_eflags(s);
+        unwind_to_here(s);
+        return;
+    }
     if (!s->trace.recipe || result->unit == X86_OP_SSE) {
         return;
     }
@@ -84,6 +94,11 @@ static void gen_settle_state(DisasContext *s)
 /* Returns false if the instruction is left to QEMU's own emitter. */
 static bool gen_trace_insn(DisasContext *s, X86DecodedInsn *decode)
 {
+    if (encoding_is_undefined(s, decode)) {
+        gen_illegal_opcode(s);
+        return true;
+    }
+    ignore_scalar_length(s, decode);
     if (s->trace.sp_lag && !allows_sp_lag(s, decode)) {
         gen_catch_up_sp(s);
     }

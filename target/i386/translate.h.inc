@@ -4,6 +4,8 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "tcg/tcg-temp-internal.h"
+#include "user/guest-host.h"
+#include "linux-user/code/busy-pages.h"
 #include "linux-user/gate.h"
 #include "target/i386/flags.h"
 #include "tcg/ops.h"
@@ -20,6 +22,17 @@ typedef struct SideExit {
     bool recipe_is_stored;
 } SideExit;
 
+#define MAX_STRETCHES 32
+
+/* Instructions whose bytes are checked together, and the state before them. */
+typedef struct Stretch {
+    vaddr start;
+    TCGOp *insn_start;
+    uint64_t recipe;
+    bool recipe_is_stored;
+    int sp_lag;
+} Stretch;
+
 typedef struct TraceState {
     /* If not 0, this describes the flags in place of QEMU's own globals. */
     uint64_t recipe;
@@ -29,6 +42,8 @@ typedef struct TraceState {
     TCGv scratch[3];
     int side_exit_count;
     SideExit side_exits[MAX_SIDE_EXITS];
+    int stretch_count;
+    Stretch stretches[MAX_STRETCHES];
 } TraceState;
 
 static void gen_settle_state(DisasContext *s);

@@ -37,3 +37,12 @@ def test_java(emulator):
     assert run(["javac", "-d", emulator.scratch, HERE / "Jit.java"]).status == 0
     result = emulator.same_as_direct(Path(shutil.which("java")).resolve(), "-Xmx64m", "Jit")
     assert len(result.stdout.splitlines()) == 16
+
+
+@pytest.mark.long
+def test_erlang(emulator):
+    """Its JIT writes code through one mapping and runs it through another."""
+    program = "io:format(\"~p ~p~n\", [erlang:system_info(emu_flavor), lists:sum(lists:seq(1, 99))])"
+    result = emulator.same_as_direct("/bin/sh", shutil.which("erl"), "+S", "2", "-noshell",
+                                     "-eval", program + ", halt().")
+    assert result.stdout == "jit 4950\n"
