@@ -4,6 +4,7 @@
 import hashlib
 import os
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from . import ROOT, BuildError, locked, notice, write_if_changed
@@ -17,11 +18,12 @@ LINKED = ("lid", "lidc", "linux-user", "target", "tcg", "tools")
 class Tree:
     """A working copy. .applied/ holds each patched file as the series last left it."""
 
-    def __init__(self, path: Path, stock: bool = False):
+    def __init__(self, path: Path, stock: bool = False, fixes: Sequence[str] = ()):
         self.path = path.resolve()
         self.applied = self.path / ".applied"
         self.pristine = pristine_tree()
         self.stock = stock
+        self.fixes = fixes  # patches that a stock tree gets all the same
 
     def expected(self, path: str) -> Path:
         return self.applied / path if (self.applied / path).exists() else self.pristine / path
@@ -39,7 +41,8 @@ class Tree:
 
     def apply(self) -> None:
         # The first patch only lets the build do without firmware; stock needs it too.
-        patches = read_series()[:1] if self.stock else read_series()
+        patches = [patch for n, patch in enumerate(read_series())
+                   if not self.stock or n == 0 or patch.name in self.fixes]
         with locked(self.path):
             if self.path.exists() and version_of(self.path) != version_of(self.pristine):
                 backup = self.path.with_name(f"{self.path.name}-{version_of(self.path)}")
