@@ -39,6 +39,7 @@ void checked_code_add(vaddr start, vaddr last)
         }
     }
     tb_cache_drop_range(start, last, "its file is open for writing");
+    guest_object_may_change(start, last);
     tb_invalidate_phys_range(start, last);
 }
 

@@ -95,6 +95,7 @@ void code_after_syscall(int number, int fd, abi_long offset, abi_long result)
     WITH_MMAP_LOCK_GUARD() {
         tb_cache_drop_range(start, start + result - 1,
                             "it was written through /proc/PID/mem");
+        guest_object_may_change(start, start + result - 1);
         tb_invalidate_phys_range(start, start + result - 1);
     }
 }
