@@ -110,6 +110,13 @@ static void gen_spend_credit(DisasContext *s, TCGLabel *spent)
     }
 }
 
+/* Some gates are recognised by bytes that the block never decodes. */
+static vaddr end_of_gate_bytes(const DisasContext *s)
+{
+    return !s->trace.has_gate ? 0 :
+           MIN(s->base.pc_first + X86_TRAMPOLINE_MAX, second_page(s));
+}
+
 /* Call last: only then is it known where each stretch ends. */
 static void gen_checks(DisasContext *s)
 {
@@ -131,6 +138,7 @@ static void gen_checks(DisasContext *s)
 
         tcg_ctx->emit_before_op = QTAILQ_NEXT(stretch->insn_start, link);
         if (i == 0) {
+            end = MAX(end, end_of_gate_bytes(s));
             gen_spend_credit(s, changed);
         }
         gen_compare_bytes(s, stretch->start, end, changed);

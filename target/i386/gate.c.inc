@@ -374,6 +374,7 @@ static bool gen_gate(DisasContext *s)
     if (!guarded.gate.kind) {
         return false;
     }
+    s->trace.has_gate = true;
     guest_code = gen_new_label();
     closed = gen_gate_paths(s, &guarded, guest_code);
     if (closed && QSIMPLEQ_EMPTY(&guest_code->branches)) {

@@ -38,6 +38,7 @@ static void trace_begin(DisasContext *s)
     s->trace.recipe = 0;
     s->trace.sp_lag = 0;
     s->trace.side_exit_count = 0;
+    s->trace.has_gate = false;
     s->trace.stretch_count = 0;
     for (int i = 0; i < ARRAY_SIZE(s->trace.scratch); i++) {
         s->trace.scratch[i] = tcg_temp_ebb_new_i64();

@@ -42,6 +42,7 @@ typedef struct TraceState {
     TCGv scratch[3];
     int side_exit_count;
     SideExit side_exits[MAX_SIDE_EXITS];
+    bool has_gate;
     int stretch_count;
     Stretch stretches[MAX_STRETCHES];
 } TraceState;
