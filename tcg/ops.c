@@ -153,9 +153,12 @@ void tcg_gen_narrow_op(TCGOpcode opc, TCGv_i64 result, TCGv_i64 a, TCGv_i64 b)
 void tcg_gen_narrow_brcond(TCGCond cond, TCGv_i64 a, TCGv_i64 b,
                            TCGLabel *label)
 {
+    TCGOp *next = tcg_ctx->emit_before_op, *op;
+
     /* This also records the use of the label. */
     tcg_gen_brcond_i32(cond, (TCGv_i32)a, (TCGv_i32)b, label);
-    TCGOP_FLAGS(tcg_last_op()) = TCGOP_NARROW;
+    op = next ? QTAILQ_PREV(next, link) : tcg_last_op();
+    TCGOP_FLAGS(op) = TCGOP_NARROW;
 }
 
 void tcg_gen_narrow_setcond(TCGCond cond, TCGv_i64 result,

@@ -115,12 +115,32 @@ static void patch_ahead(uint8_t *data, const uint8_t *code)
     }
 }
 
+static sigjmp_buf escape;
+
+static void on_fault(int signal)
+{
+    siglongjmp(escape, 1);
+}
+
+/* A block that ends in an exception. */
+static void breakpoint(uint8_t *data, const uint8_t *code)
+{
+    constant(data, 3);
+    show("before breakpoint", code);
+    data[0] = 0xcc;
+    signal(SIGTRAP, on_fault);
+    if (!sigsetjmp(escape, 1)) {
+        show("missed breakpoint", code);
+    }
+}
+
 static void exercise(const char *what, uint8_t *data, const uint8_t *code)
 {
     rewrite(what, data, code);
     append_after_branch(data, code);
     revive_flags(data, code);
     patch_ahead(data, code);
+    breakpoint(data, code);
 }
 
 static void other_views(void)
@@ -243,13 +263,6 @@ static void process_memory(void *code)
                       pwritev(fd, &vector, 1, (off_t)code)));
         show("memory", code);
     }
-}
-
-static sigjmp_buf escape;
-
-static void on_fault(int signal)
-{
-    siglongjmp(escape, 1);
 }
 
 /* Such a page loses its write protection, and gets it back when it is calm. */
