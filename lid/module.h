@@ -15,6 +15,7 @@ typedef struct LidModule {
     uintptr_t bias;
     const LidDescription *description;  /* NULL if no LID has it */
     LidUsage *usage;
+    bool cannot_cancel;                 /* known to lack pthread_cancel */
 
     /* The rest is for a native library. */
     LidVerdict *verdict;

@@ -112,10 +112,13 @@ static bool guest_may_cancel(void)
     GPtrArray *modules = lid_modules();
 
     for (guint i = 0; i < modules->len; i++) {
-        if (lid_elf_needs(((LidModule *)modules->pdata[i])->elf,
-                          "pthread_cancel")) {
+        LidModule *module = modules->pdata[i];
+
+        if (!module->cannot_cancel &&
+            lid_elf_needs(module->elf, "pthread_cancel")) {
             return true;
         }
+        module->cannot_cancel = true;
     }
     return false;
 }
