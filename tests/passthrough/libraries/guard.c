@@ -36,10 +36,8 @@ static int guard(struct dl_phdr_info *info, size_t size, void *own_code)
 
 static void __attribute__((constructor)) guard_text(void)
 {
-    void (*_Atomic bad_target)(void) = without_landing_pad;
-
     dl_iterate_phdr(guard, guard);
     if (getenv("MISS_LANDING_PAD")) {
-        bad_target();
+        asm("blr %0" : : "r"(without_landing_pad) : "x30");
     }
 }
