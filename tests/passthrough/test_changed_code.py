@@ -18,7 +18,7 @@ def hooks(build, tally):
     return build.program("hooks.c", *tally.link, "-fno-builtin", "-lm", "-Wl,-z,now")
 
 
-@pytest.mark.parametrize("writer", ["store", "mapping"])
+@pytest.mark.parametrize("writer", ["store", "mapping", "proc"])
 def test_hooks_are_obeyed(emulator, hooks, tally, writer):
     result = passes(emulator, hooks, native=[TALLY, MATH], env=tally.env | {"WRITER": writer})
     assert result.stdout.count(" = 42\n") == 4 and "hits = 6" in result.stdout
