@@ -114,8 +114,10 @@ void busy_pages_remapped(vaddr start, vaddr last, bool same_mapping)
     for (guint i = 0; i < remapping.pages->len; i++) {
         vaddr page = g_array_index(remapping.pages, vaddr, i);
 
-        /* The host's page may reach beyond the range. */
-        if (count_change(page)) {
+        if (!same_mapping) {
+            slot_of(page)->changes = 0;
+        } else if (count_change(page)) {
+            /* The host's page may reach beyond the range. */
             invalidate_page(page);
         }
     }

@@ -17,7 +17,7 @@ typedef struct Span {
     int prot, flags, fd;
     off_t offset;
     vaddr next;             /* no further segment starts below this */
-    bool is_withheld;       /* it may be text, and has not been passed as such */
+    bool is_withheld;       /* it may be text, but was not passed as such */
 } Span;
 
 static __thread Span span;

@@ -31,7 +31,7 @@ typedef struct Encoding {
 static Encoding encodings[MAX_ENCODINGS];
 static int count, step;
 static sigjmp_buf escape;
-static const Encoding *volatile current;
+static const Encoding *current;     /* static, to survive longjmp */
 
 static void print_encoding(FILE *to, const Encoding *encoding)
 {

@@ -31,7 +31,8 @@ static int code, skip, drops_fp_state;
     "fxsave " state "(%rip); vmovdqu %ymm7, " state "+512(%rip);" \
     "pushf; pop " state "+544(%rip); cld;"
 
-void enter_handler(int signal, siginfo_t *info, void *context);
+typedef void Handler(int signal, siginfo_t *info, void *context);
+Handler enter_handler;
 asm("enter_handler:" SAVE("in_handler") "fldpi; jmp handler");
 
 void handler(int signal, siginfo_t *info, void *context)
@@ -48,9 +49,11 @@ void handler(int signal, siginfo_t *info, void *context)
     }
 }
 
+typedef void Cause(void);
+
 /* Each runs its instructions with nothing in its default state. */
 #define DEFINE_CAUSE(name, instructions) \
-    void name(void); \
+    Cause name; \
     asm(#name ": fninit; push $0xf7f; fldcw (%rsp);" \
         "movl $0xffa1, (%rsp); ldmxcsr (%rsp); fld1; fldz;" \
         "vpcmpeqb %ymm7, %ymm7, %ymm7; xor %eax, %eax; std;" \
@@ -79,7 +82,7 @@ static void print_state(const char *name, const State *state)
            state->ymm7[0], state->ymm7[3]);
 }
 
-static void try(const char *name, void (*cause)(void), int length)
+static void try(const char *name, Cause *cause, int length)
 {
     skip = length;
     cause();
@@ -90,6 +93,11 @@ static void try(const char *name, void (*cause)(void), int length)
 }
 
 static atomic_int raising_is_done;
+
+static void handle(int number, void (*function)(int))
+{
+    sigaction(number, &(struct sigaction) { .sa_handler = function }, NULL);
+}
 
 static void do_nothing(int signal)
 {
@@ -108,11 +116,11 @@ static void change_action_meanwhile(void)
 {
     pthread_t thread;
 
-    signal(SIGUSR2, do_nothing);
+    handle(SIGUSR2, do_nothing);
     pthread_create(&thread, NULL, raise_often, NULL);
     while (!raising_is_done) {
-        signal(SIGUSR2, SIG_IGN);
-        signal(SIGUSR2, do_nothing);
+        handle(SIGUSR2, SIG_IGN);
+        handle(SIGUSR2, do_nothing);
     }
     pthread_join(thread, NULL);
     puts("survived");
@@ -145,6 +153,7 @@ int main(int argc, char **argv)
     action.sa_flags |= SA_RESETHAND;
     sigaction(SIGUSR1, &action, NULL);
     try("once", sent, 0);
-    printf("reset: %d\n", signal(SIGUSR1, SIG_IGN) == SIG_DFL);
+    sigaction(SIGUSR1, NULL, &action);
+    printf("reset: %d\n", action.sa_handler == SIG_DFL);
     return 0;
 }

@@ -26,7 +26,8 @@ typedef struct Case {
 } Case;
 
 /* Made by test_signals.py. The last is empty. */
-extern const Case cases[];
+typedef const Case *Cases(void);
+Cases first_case;
 
 static char *page;
 static State at_fault;
@@ -64,7 +65,7 @@ int main(void)
     page = mmap((void *)0x10000000, PAGE, PROT_READ | PROT_WRITE,
                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
     sigaction(SIGSEGV, &action, NULL);
-    for (const Case *c = cases; c->name; c++) {
+    for (const Case *c = first_case(); c->name; c++) {
         State before = run(c->before, PROT_READ | PROT_WRITE);
         State expected = run(c->run, PROT_READ | PROT_WRITE);
 

@@ -42,7 +42,7 @@ def test_java(emulator):
 @pytest.mark.long
 def test_erlang(emulator):
     """Its JIT writes code through one mapping and runs it through another."""
-    program = "io:format(\"~p ~p~n\", [erlang:system_info(emu_flavor), lists:sum(lists:seq(1, 99))])"
+    program = 'io:format("~p ~p~n", [erlang:system_info(emu_flavor), lists:sum(lists:seq(1, 99))])'
     result = emulator.same_as_direct("/bin/sh", shutil.which("erl"), "+S", "2", "-noshell",
                                      "-eval", program + ", halt().")
     assert result.stdout == "jit 4950\n"

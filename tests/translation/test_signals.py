@@ -35,7 +35,8 @@ def retry_cases():
                    mov %rax, (%rsi); mov %rcx, 8(%rsi); mov %rdx, 16(%rsi); pushf; popq 24(%rsi)
                    ret"""
 
-    lines = [".section .note.GNU-stack, \"\"", ".data", ".globl cases", "cases:"]
+    lines = ['.section .note.GNU-stack, ""', ".text", ".globl first_case",
+             "first_case: lea cases(%rip), %rax; ret", ".data", "cases:"]
     for producer in PRODUCERS:
         for access in ACCESSES:
             for address in "(%rdi)", "(%edi)":

@@ -122,13 +122,18 @@ static void on_fault(int signal)
     siglongjmp(escape, 1);
 }
 
+static void escape_from(int number)
+{
+    sigaction(number, &(struct sigaction) { .sa_handler = on_fault }, NULL);
+}
+
 /* A block that ends in an exception. */
 static void breakpoint(uint8_t *data, const uint8_t *code)
 {
     constant(data, 3);
     show("before breakpoint", code);
     data[0] = 0xcc;
-    signal(SIGTRAP, on_fault);
+    escape_from(SIGTRAP);
     if (!sigsetjmp(escape, 1)) {
         show("missed breakpoint", code);
     }
@@ -196,15 +201,15 @@ static void *spin(void *code)
 static void other_thread(void)
 {
     int fd = new_file();
-    volatile uint8_t *data = map(RW, MAP_SHARED, fd);
+    uint8_t *data = map(RW, MAP_SHARED, fd);
     pthread_t thread;
     void *result;
 
     /* 1: movb $1, (%rsi); jmp 1b */
-    PUT((uint8_t *)data, "\xc6\x06\x01\xeb\xfb");
-    constant((uint8_t *)data + 5, 7);
+    PUT(data, "\xc6\x06\x01\xeb\xfb");
+    constant(data + 5, 7);
     pthread_create(&thread, NULL, spin, map(RWX, MAP_SHARED, fd));
-    while (!data[64]) {
+    while (!__atomic_load_n(&data[64], __ATOMIC_ACQUIRE)) {
         sched_yield();
     }
     data[4] = 0;
@@ -277,7 +282,7 @@ static void frequent_changes(void)
         constant(code + 4, i);
         printf("calm %ld\n", call(code, 300000, NULL));
     }
-    signal(SIGSEGV, on_fault);
+    escape_from(SIGSEGV);
     for (i = 0; i < ROUNDS; i++) {
         require(!mprotect(code, SIZE, RW));
         constant(code, i / 2);
