@@ -54,7 +54,8 @@ if meson.is_cross_build() and add_languages('c', native: true, required: false)
 endif
 subdir('libs')
 
-subdir('tcg/cache')
+subdir('tcg/image')
+subdir('tcg/store')
 subdir('tools')
 executable('qemu-lid', tools_sources, dependencies: tools_dependencies,
            c_args: '-DLID_VERSION="@0@"'.format(meson.project_version()), install: true)

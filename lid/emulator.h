@@ -8,7 +8,7 @@
 #ifndef LID_EMULATOR_H
 #define LID_EMULATOR_H
 
-#include "lid/abi.h"
+#include "lid/abi/abi.h"
 
 typedef struct LidFunction LidFunction;
 

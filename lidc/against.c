@@ -4,7 +4,7 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include <string.h>
-#include "lid/elf.h"
+#include "lid/elf/elf.h"
 #include "lidc/commands.h"
 
 typedef struct Comparison {

@@ -6,7 +6,7 @@
 #ifndef LIDC_COMMANDS_H
 #define LIDC_COMMANDS_H
 
-#include "lid/compiled.h"
+#include "lid/format/compiled.h"
 
 /* Prints a message, and returns false for the caller to return. */
 bool lidc_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);

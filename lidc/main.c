@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include "lidc/commands.h"
-#include "lidc/compile.h"
+#include "lidc/front/compile.h"
 
 #define EXIT_USAGE 2
 

@@ -62,6 +62,7 @@ static intptr_t helper_offset(const char *helper)
 void tcg_set_pc_global(TCGv_i64 pc)
 {
     pc_offset = tcgv_i64_temp(pc)->mem_offset;
+    links_in_use = true;
 }
 
 static void tcg_out_load_pins(TCGContext *s)

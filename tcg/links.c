@@ -37,6 +37,7 @@ typedef struct TableLink {
 } TableLink;
 
 LinkStubs link_stubs;
+bool links_in_use;
 GArray *block_exits;
 bool block_is_portable;
 
@@ -240,7 +241,7 @@ void links_arrive(CPUState *cpu, const TranslationBlock *tb)
     LinkMode *mode = qatomic_read(&thread->mode);
 
     thread->exit_site = 0;
-    if (!cflags_allow_links(cflags)) {
+    if (!links_in_use || !cflags_allow_links(cflags)) {
         return;
     }
     if (!mode || mode->flags != tb->flags || mode->cflags != cflags) {

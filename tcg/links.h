@@ -44,6 +44,9 @@ typedef struct LinkStubs {
 
 extern LinkStubs link_stubs;
 
+/* Whether the guest's translator leaves blocks by our exits, and not QEMU's. */
+extern bool links_in_use;
+
 /* The dispatcher calls these before and after it finds the next block. */
 void links_begin(CPUState *cpu);
 void links_arrive(CPUState *cpu, const TranslationBlock *tb);

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
+# The code generator calls these whatever the guest.
 specific_ss.add(files(
   'dead-loops.c',
   'links.c',
@@ -7,5 +8,9 @@ specific_ss.add(files(
   'techniques.c',
 ))
 
-subdir('cache')
-specific_ss.add(xxhash, tb_cache_store_sources, tb_cache_emulator_sources)
+subdir('image')
+subdir('store')
+lid_ss.add(files('busy-pages.c', 'cache/cache.c', 'cache/key.c'), xxhash,
+           tb_cache_image_sources, tb_cache_building_sources,
+           tb_cache_store_sources, tb_cache_writing_sources)
+lid_stubs += files('stubs/stubs.c')

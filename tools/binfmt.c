@@ -8,9 +8,10 @@
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include "lid/json.h"
-#include "linux-user/location.h"
-#include "linux-user/program.h"
+#include "linux-user/guest/machine.h"
+#include "linux-user/process/program.h"
+#include "linux-user/report/json.h"
+#include "linux-user/settings/location.h"
 #include "tools/tool.h"
 
 #define ENTRY "qemu-lid"
@@ -107,20 +108,20 @@ static bool is_private(const Binfmt *binfmt)
 static int check_interpreter(const Binfmt *binfmt, const char *path)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC);
-    bool is_x86_64, matches;
+    bool is_guests, matches;
 
     if (fd < 0 || access(path, X_OK) < 0) {
         return tool_fail(EXIT_FAILURE, "cannot run %s: %s", path,
                          g_strerror(errno));
     }
-    is_x86_64 = program_is_guest(fd);
+    is_guests = program_is_guest(fd);
     matches = program_matches_binfmt(fd);
     close(fd);
 
-    if (matches || (is_x86_64 && !is_private(binfmt))) {
-        return tool_fail(EXIT_FAILURE, "refusing to install on an x86-64 host: "
+    if (matches || (is_guests && !is_private(binfmt))) {
+        return tool_fail(EXIT_FAILURE, "refusing to install on an %s host: "
                          "every program, the emulator included, would be sent "
-                         "to %s", path);
+                         "to %s", guest_machine.name, path);
     }
     if (strpbrk(path, ":\n")) {
         return tool_fail(EXIT_FAILURE, "the interpreter's path may not contain "
@@ -147,9 +148,10 @@ static int install_entry(const Binfmt *binfmt)
         location_absolute(binfmt->interpreter ?: tool_static_emulator() ?:
                           tool_emulator(), NULL);
     const char *flags = location_would_miss_argv0(path) ? "OCF" : "POCF";
-    g_autofree char *rule = g_strconcat(":" ENTRY ":M::" BINFMT_MAGIC ":"
-                                        BINFMT_MASK ":", path, ":", flags,
-                                        NULL);
+    uint16_t machine = guest_machine.abi->machine;
+    g_autofree char *rule =
+        g_strdup_printf(":" ENTRY ":M::" BINFMT_MAGIC ":" BINFMT_MASK ":%s:%s",
+                        machine & 0xff, machine >> 8, path, flags);
     int status = check_interpreter(binfmt, path);
 
     if (!status && !is_mounted(binfmt)) {
@@ -162,11 +164,14 @@ static int install_entry(const Binfmt *binfmt)
            write_control(binfmt, "register", rule);
 }
 
-/* Other enabled entries for x86-64, such as Debian's qemu-user-static. */
+/* Other enabled entries for the guest, such as Debian's qemu-user-static. */
 static GPtrArray *find_rivals(const Binfmt *binfmt)
 {
     GPtrArray *rivals = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GDir) directory = g_dir_open(binfmt->mount, 0, NULL);
+    g_autofree char *magic =
+        g_strdup_printf("^magic 7f454c4602.{26}%04x",
+                        GUINT16_TO_BE(guest_machine.abi->machine));
     const char *name;
 
     while (directory && (name = g_dir_read_name(directory))) {
@@ -174,8 +179,7 @@ static GPtrArray *find_rivals(const Binfmt *binfmt)
 
         if (strcmp(name, ENTRY) && read_entry(binfmt, name, &entry) &&
             entry.enabled &&
-            g_regex_match_simple("^magic 7f454c4602.{26}3e00", entry.text,
-                                 G_REGEX_MULTILINE, 0)) {
+            g_regex_match_simple(magic, entry.text, G_REGEX_MULTILINE, 0)) {
             g_ptr_array_add(rivals, g_strdup(name));
         }
     }
@@ -226,8 +230,8 @@ static int print_status(const Binfmt *binfmt)
                    entry.flags);
         }
         for (guint i = 0; i < rivals->len; i++) {
-            printf("%s also takes x86-64 programs; the latest entry wins\n",
-                   (char *)rivals->pdata[i]);
+            printf("%s also takes %s programs; the latest entry wins\n",
+                   (char *)rivals->pdata[i], guest_machine.name);
         }
     }
     return strcmp(state, "enabled") ? EXIT_INACTIVE : EXIT_SUCCESS;

@@ -9,10 +9,11 @@
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include "lid/catalog.h"
-#include "lid/elf.h"
-#include "linux-user/location.h"
-#include "linux-user/settings.h"
+#include "lid/elf/elf.h"
+#include "lid/judge/catalog.h"
+#include "linux-user/guest/machine.h"
+#include "linux-user/settings/location.h"
+#include "linux-user/settings/settings.h"
 #include "tools/tool.h"
 
 static const char usage[] =
@@ -155,14 +156,16 @@ static void copy_lid(Bundle *bundle, const LidFile *file)
 
 static void fill(Bundle *bundle, const LidCatalog *catalog)
 {
-    g_autofree char *alias = g_build_filename(bundle->root, "bin/qemu-x86_64",
+    const char *name = guest_machine.installed_name;
+    const char *stock_name = guest_machine.stock_name;
+    g_autofree char *alias = g_build_filename(bundle->root, "bin", stock_name,
                                               NULL);
 
-    copy_program(bundle, "bin", LOCATION_EMULATOR, tool_static_emulator());
-    if (!bundle->error && symlink(LOCATION_EMULATOR, alias) < 0) {
-        copy_program(bundle, "bin", "qemu-x86_64", tool_static_emulator());
+    copy_program(bundle, "bin", name, tool_static_emulator());
+    if (!bundle->error && symlink(name, alias) < 0) {
+        copy_program(bundle, "bin", stock_name, tool_static_emulator());
     }
-    copy_dynamic_program(bundle, LOCATION_EMULATOR, tool_emulator());
+    copy_dynamic_program(bundle, name, tool_emulator());
     copy_dynamic_program(bundle, "qemu-lid", location_self());
     write_file(bundle, "bin", "qemu-lid", tool_script, -1, 0755);
     /* glibc loads this by itself when a thread exits or is cancelled. */

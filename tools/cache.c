@@ -11,9 +11,9 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include "lid/json.h"
-#include "linux-user/settings.h"
-#include "tcg/cache/listing.h"
+#include "linux-user/report/json.h"
+#include "linux-user/settings/settings.h"
+#include "tcg/store/listing.h"
 #include "tools/tool.h"
 
 /* Seconds to wait for writers.  On a busy machine there is always one. */

@@ -7,11 +7,11 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
-#include "lid/json.h"
-#include "lid/verdict.h"
-#include "linux-user/program.h"
-#include "linux-user/settings.h"
-#include "linux-user/x86_64/decode.h"
+#include "linux-user/report/json.h"
+#include "lid/judge/verdict.h"
+#include "linux-user/process/program.h"
+#include "linux-user/settings/settings.h"
+#include "linux-user/guest/machine.h"
 #include "tools/needed.h"
 #include "tools/tool.h"
 
@@ -26,7 +26,7 @@ static const char usage[] =
     "PROGRAM may also be a script or a library. Libraries that it loads with\n"
     "dlopen are not listed; 'qemu-lid profile' shows those.\n";
 
-static LidJudge judge = { .read_constant = x86_read_constant };
+static LidJudge judge;
 
 typedef struct Catalogs {
     LidCatalog *selected;
@@ -128,8 +128,9 @@ static void explain(Explanation *explanation, const NeededLibrary *library,
     explanation->mode = elf ? "emulated" : "missing";
     if (!elf) {
         explanation->reason = g_strdup("the guest's loader cannot find it");
-        explanation->fix = g_strdup("install its x86-64 package, or name the "
-                                    "sysroot with -L");
+        explanation->fix = g_strdup_printf("install its %s package, or name "
+                                           "the sysroot with -L",
+                                           guest_machine.name);
         return;
     }
     soname = lid_library_name(elf, library->path);
@@ -228,7 +229,8 @@ static char *find_elf(const char *name)
     is_guest = program_is_guest(fd);
     close(fd);
     if (!is_guest && (program_resolve(&request, &script) || script.fd < 0)) {
-        tool_fail(0, "%s is not an x86-64 program, nor a script for one", path);
+        tool_fail(0, "%s is not an %s program, nor a script for one", path,
+                  guest_machine.name);
         return NULL;
     }
     return realpath(is_guest ? path : script.path, NULL);
@@ -277,8 +279,9 @@ int explain_command(int argc, char **argv)
     if (!libraries) {
         return EXIT_FAILURE;
     }
+    judge.read_constant = guest_machine.read_constant;
     judge.program = elf = lid_elf_open(program);
-    installed = lid_catalog_new(all, settings.lid_path, ignored);
+    installed = tool_find_lids(all, ignored);
     print_libraries(program, libraries, &(Catalogs) { selected, installed },
                     json);
     return EXIT_SUCCESS;

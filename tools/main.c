@@ -6,8 +6,10 @@
 #include <locale.h>
 #include <stdio.h>
 #include <unistd.h>
-#include "linux-user/location.h"
-#include "linux-user/settings.h"
+#include "lidc/front/compile.h"
+#include "linux-user/guest/machine.h"
+#include "linux-user/settings/location.h"
+#include "linux-user/settings/settings.h"
 #include "tools/tool.h"
 
 static const struct {
@@ -23,8 +25,12 @@ static const struct {
 };
 
 /* Finds a program in an installation, or else in a build tree. */
-static char *find_program(const char *installed, const char *built)
+static char *find_emulator(const char *suffix)
 {
+    g_autofree char *installed =
+        g_strconcat("bin/", guest_machine.installed_name, suffix, NULL);
+    g_autofree char *built =
+        g_strconcat(guest_machine.stock_name, suffix, NULL);
     char *path = location_in_prefix(installed);
 
     if (access(path, X_OK) < 0) {
@@ -38,7 +44,7 @@ const char *tool_emulator(void)
 {
     static char *path;
 
-    path = path ?: find_program("bin/" LOCATION_EMULATOR, "qemu-x86_64");
+    path = path ?: find_emulator("");
     return path;
 }
 
@@ -46,16 +52,21 @@ const char *tool_static_emulator(void)
 {
     static char *path;
 
-    path = path ?: find_program("bin/" LOCATION_EMULATOR "-static",
-                                "qemu-x86_64-static");
+    path = path ?: find_emulator("-static");
     return access(path, X_OK) ? NULL : path;
+}
+
+LidCatalog *tool_find_lids(char *const *names, GString *messages)
+{
+    LidSearch search = { settings.lid_path, lidc_compile_file };
+
+    return lid_catalog_new(names, &search, messages);
 }
 
 LidCatalog *tool_catalog(void)
 {
     g_autoptr(GString) messages = g_string_new(NULL);
-    LidCatalog *catalog = lid_catalog_new(settings.lids, settings.lid_path,
-                                          messages);
+    LidCatalog *catalog = tool_find_lids(settings.lids, messages);
 
     fputs(messages->str, stderr);
     return catalog;

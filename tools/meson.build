@@ -13,12 +13,12 @@ tools_sources = files(
 
 # What the tool shares with the emulator.
 tools_sources += files(
-  '../linux-user/config-file.c',
-  '../linux-user/location.c',
-  '../linux-user/program.c',
-  '../linux-user/settings.c',
-  '../linux-user/x86_64/decode.c',
+  '../linux-user/process/program.c',
+  '../linux-user/settings/config-file.c',
+  '../linux-user/settings/location.c',
+  '../linux-user/settings/settings.c',
+  '../linux-user/x86_64/machine.c',
 )
 tools_sources += [lid_reader_sources, lid_verdict_sources, lidc_frontend_sources]
-tools_sources += tb_cache_store_sources
+tools_sources += [tb_cache_image_sources, tb_cache_store_sources]
 tools_dependencies = [glib, xxhash]

@@ -6,12 +6,11 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "lid/elf.h"
-#include "linux-user/program.h"
+#include "lid/elf/elf.h"
+#include "linux-user/guest/machine.h"
+#include "linux-user/process/program.h"
 #include "tools/needed.h"
 #include "tools/tool.h"
-
-#define GLIBC_LOADER "/lib64/ld-linux-x86-64.so.2"
 
 static void free_library(void *data)
 {
@@ -96,7 +95,7 @@ GPtrArray *needed_libraries(const char *program, const char *sysroot)
     if (!elf || !lid_elf_info(elf)->needed->len) {
         return g_steal_pointer(&libraries);
     }
-    loader = lid_elf_info(elf)->interpreter ?: GLIBC_LOADER;
+    loader = lid_elf_info(elf)->interpreter ?: guest_machine.loader;
     listing = ask_loader(loader, program, sysroot);
     if (!listing) {
         return NULL;

@@ -10,7 +10,7 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include "lid/json.h"
+#include "linux-user/report/json.h"
 #include "tools/profile-data.h"
 #include "tools/tool.h"
 

@@ -8,7 +8,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
-#include "lid/catalog.h"
+#include "lid/judge/catalog.h"
 
 #define TOOL_EXIT_USAGE 2
 
@@ -24,6 +24,8 @@ const char *tool_emulator(void);
 
 /* That of its static build, or NULL. */
 const char *tool_static_emulator(void);
+
+LidCatalog *tool_find_lids(char *const *names, GString *messages);
 
 /* The selected LIDs. Says why, if it returns NULL. */
 LidCatalog *tool_catalog(void);

@@ -5,7 +5,7 @@
  */
 #include <elf.h>
 #include <string.h>
-#include "lid/abi.h"
+#include "lid/abi/abi.h"
 
 #define GPRS 8
 
@@ -114,6 +114,9 @@ static void write_va_list(LidVaList *room, const LidVarargs *args)
 
 const LidAbi lid_abi_aarch64 = {
     .machine = EM_AARCH64,
+    .jump_slot = R_AARCH64_JUMP_SLOT,
+    .global_data = R_AARCH64_GLOB_DAT,
+    .absolute = R_AARCH64_ABS64,
     .gprs = GPRS,
     .result_pointer = 8,
     .lay_out = lay_out,

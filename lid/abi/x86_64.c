@@ -5,7 +5,7 @@
  */
 #include <elf.h>
 #include <string.h>
-#include "lid/abi.h"
+#include "lid/abi/abi.h"
 
 #define GPRS 6
 #define GPR_BYTES (GPRS * 8)
@@ -79,6 +79,9 @@ static void write_va_list(LidVaList *room, const LidVarargs *args)
 
 const LidAbi lid_abi_x86_64 = {
     .machine = EM_X86_64,
+    .jump_slot = R_X86_64_JUMP_SLOT,
+    .global_data = R_X86_64_GLOB_DAT,
+    .absolute = R_X86_64_64,
     .gprs = GPRS,
     .result_pointer = 0,
     .lay_out = lay_out,

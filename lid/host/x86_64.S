@@ -3,7 +3,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "lid/regs.h"
+#include "lid/abi/regs.h"
 
 #define GPR(n) (LID_REGS_GPR + 8 * n)
 #define FPR(n) (LID_REGS_FPR + 8 * n)

@@ -4,7 +4,7 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include <malloc.h>
-#include "lid/call.h"
+#include "lid/call/call.h"
 #include "lid/libc/imports.h"
 
 /* Outside a full call, the guest's memory can only be left to leak. */

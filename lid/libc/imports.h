@@ -7,7 +7,6 @@
 #define LID_LIBC_IMPORTS_H
 
 #include <signal.h>
-#include "lid/elf.h"
 #include "lid/emulator.h"
 
 typedef enum LidImportKind {
@@ -42,19 +41,11 @@ typedef struct LidImport {
 #define LID_VARIADIC(name, kind) { name, kind, .is_variadic = true }
 
 /* Each ends with an entry that has no name. */
-extern const LidImport lid_heap_imports[], lid_loader_imports[],
-                       lid_process_imports[], lid_stdio_imports[],
-                       lid_thread_imports[];
+extern const LidImport lid_heap_imports[], lid_process_imports[],
+                       lid_stdio_imports[], lid_thread_imports[];
 /* These serve only the libraries and guests that need them. */
 extern const LidImport lid_own_thread_imports[], lid_guest_heap_imports[],
                        lid_cancellable_imports[];
-
-/* These return 0 for a symbol that stays as it is. They need the lock. */
-void *lid_libc_function(const LidElfImport *import, bool own_threads);
-uintptr_t lid_libc_variable(const char *name);
-
-/* Whether a library's calls of @name would reach the guest's own. */
-bool lid_libc_reaches_guest(const char *name);
 
 /* Returns the stream to use on this side, and whether it is the guest's. */
 bool lid_stream_for_call(uint64_t *stream);

@@ -7,7 +7,7 @@
 #include <sys/epoll.h>
 #include <sys/socket.h>
 #include "lid/libc/outputs.h"
-#include "lid/stack.h"
+#include "lid/call/stack.h"
 
 /* Allowing too much only costs a translation, so sizes are upper bounds. */
 #define RECORD_SIZE 1024

@@ -9,7 +9,7 @@
 #ifndef LID_LIBC_OUTPUTS_H
 #define LID_LIBC_OUTPUTS_H
 
-#include "lid/abi.h"
+#include "lid/abi/abi.h"
 
 typedef struct LidOutputs {
     const char *name;

@@ -5,10 +5,10 @@
  */
 #include <stdlib.h>
 #include <sys/auxv.h>
-#include "lid/call.h"
-#include "lid/fork.h"
+#include "lid/call/call.h"
+#include "lid/libc/fork.h"
 #include "lid/libc/imports.h"
-#include "lid/module.h"
+#include "lid/object/module.h"
 
 char **lid_guest_environment(void)
 {

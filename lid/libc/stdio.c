@@ -8,9 +8,9 @@
  */
 #include <stdio.h>
 #include <stdlib.h>
-#include "lid/call.h"
+#include "lid/call/call.h"
 #include "lid/libc/imports.h"
-#include "lid/module.h"
+#include "lid/object/module.h"
 
 /* Returns NULL while the guest has no such variable. */
 static FILE *guest_standard_stream(int fd)

@@ -8,7 +8,7 @@
  */
 #include <limits.h>
 #include <pthread.h>
-#include "lid/call.h"
+#include "lid/call/call.h"
 #include "lid/libc/imports.h"
 
 typedef void Destructor(void *value);

@@ -5,7 +5,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "lid/format.h"
+#include "lid/format/format.h"
 #include "lidc/import/import.h"
 
 typedef struct Walk {

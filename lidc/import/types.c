@@ -4,7 +4,7 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include <string.h>
-#include "lid/format.h"
+#include "lid/format/format.h"
 #include "lidc/import/import.h"
 
 /* All types here are canonical. @context names a type that has no name. */

@@ -8,9 +8,9 @@
 #include "exec/exec-all.h"
 #include "exec/page-protection.h"
 #include "user/page-protection.h"
-#include "linux-user/code/busy-pages.h"
+#include "tcg/busy-pages.h"
 #include "linux-user/code/checked.h"
-#include "linux-user/guest-object.h"
+#include "linux-user/object/guest-object.h"
 #include "tcg/cache/cache.h"
 
 bool code_is_checked(vaddr pc)

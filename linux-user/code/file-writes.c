@@ -11,7 +11,7 @@
 #include "exec/page-protection.h"
 #include "linux-user/code/checked.h"
 #include "linux-user/code/file-writes.h"
-#include "linux-user/guest-object.h"
+#include "linux-user/object/guest-object.h"
 #include "tcg/cache/cache.h"
 
 /* Until then, no write needs a second look. */

@@ -1,31 +1,39 @@
 /*
- * Keeping the host's addresses within the guest's 47 bits
+ * Keeping the host's addresses within the guest's
  *
  * An arm64 kernel maps downwards from 2^48, and the guest sees what native
  * libraries allocate. But the kernel leaves room for RLIMIT_STACK, so after an
- * exec with 2^47 added to that, even the C library and its TLS lie low. The new
- * emulator takes the addition off again.
+ * exec with the guest's 2^47 added to that, even the C library and its TLS lie
+ * low. The new emulator takes the addition off again.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include <fcntl.h>
 #include <glib.h>
+#include <inttypes.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/random.h>
 #include <sys/resource.h>
 #include <unistd.h>
-#include "linux-user/location.h"
+#include "linux-user/guest/machine.h"
 #include "linux-user/memory/low-addresses.h"
+#include "linux-user/settings/location.h"
 
-#define LOW_END (UINT64_C(1) << LOW_ADDRESS_BITS)
+#define LOW_END (UINT64_C(1) << guest_machine.address_bits)
 
 /* Above the cache's libraries, and where the sanitizers expect mappings. */
 #define HEAP_START (LOW_END - (UINT64_C(1) << 40))
 
 #define RANDOM_RANGE (UINT64_C(1) << 36)
+
+static size_t host_page_size(void)
+{
+    return getauxval(AT_PAGESZ);
+}
 
 static uintptr_t first_stack(void)
 {
@@ -34,7 +42,7 @@ static uintptr_t first_stack(void)
 
 int low_addresses_bits(void)
 {
-    return MIN(64 - __builtin_clzl(first_stack()), LOW_ADDRESS_BITS);
+    return MIN(64 - __builtin_clzl(first_stack()), guest_machine.address_bits);
 }
 
 bool low_addresses_request(void)
@@ -85,7 +93,7 @@ static uintptr_t randomness(void)
     if (getrandom(&random, sizeof(random), GRND_NONBLOCK) < 0) {
         return 0;
     }
-    return random % RANDOM_RANGE & -(uint64_t)getpagesize();
+    return random % RANDOM_RANGE & -host_page_size();
 }
 
 static void *reserve(void *address, size_t size, int flags)
@@ -110,7 +118,9 @@ static bool set_break(uintptr_t address)
     close(fd);
     for (int i = 3; i < G_N_ELEMENTS(field) && at; i++) {
         at = strchr(at + 1, ' ');
-        field[i] = at ? strtoull(at, NULL, 10) : 0;
+        if (at) {
+            sscanf(at, "%" SCNu64, &field[i]);
+        }
     }
     map.start_code = field[26];
     map.end_code = field[27];
@@ -131,7 +141,7 @@ static bool set_break(uintptr_t address)
  */
 static void move_heap(void)
 {
-    uintptr_t old = (uintptr_t)sbrk(0), page_size = getpagesize();
+    uintptr_t old = (uintptr_t)sbrk(0), page_size = host_page_size();
 
     if (old >= LOW_END && !location_is_static() &&
         !set_break(HEAP_START + randomness())) {
@@ -168,9 +178,9 @@ static void start_again(void)
 /* Without the exec, fill the high gaps. What is mapped already stays there. */
 static void fence_off(void)
 {
-    uintptr_t end = LOW_END - getpagesize() - randomness();
+    uintptr_t end = LOW_END - host_page_size() - randomness();
 
-    for (size_t size = LOW_END / 2; size >= getpagesize();) {
+    for (size_t size = LOW_END / 2; size >= host_page_size();) {
         uintptr_t start = (uintptr_t)reserve(NULL, size, 0);
 
         if (start != (uintptr_t)MAP_FAILED && start < end) {

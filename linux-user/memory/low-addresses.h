@@ -1,5 +1,5 @@
 /*
- * Keeping the host's addresses within the guest's 47 bits
+ * Keeping the host's addresses within the guest's
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -8,9 +8,7 @@
 
 #include <stdbool.h>
 
-#define LOW_ADDRESS_BITS 47
-
-/* Returns the size of the host's address space, at most LOW_ADDRESS_BITS. */
+/* Returns the size of the address space that both host and guest have. */
 int low_addresses_bits(void);
 
 /*

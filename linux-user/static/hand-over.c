@@ -10,10 +10,11 @@
 #include <fcntl.h>
 #include <sys/auxv.h>
 #include <unistd.h>
-#include "linux-user/child-mask.h"
-#include "linux-user/location.h"
+#include "linux-user/guest/machine.h"
 #include "linux-user/memory/low-addresses.h"
-#include "linux-user/program.h"
+#include "linux-user/process/child-mask.h"
+#include "linux-user/process/program.h"
+#include "linux-user/settings/location.h"
 
 #define MOUNTED_BUNDLE "/opt/qemu-lid"
 
@@ -82,8 +83,8 @@ static void try_bundle(const char *bundle, char **argv)
 {
     g_autofree char *loader = g_build_filename(bundle, BUNDLE_LOADER, NULL);
     g_autofree char *libraries = g_path_get_dirname(loader);
-    g_autofree char *emulator = g_build_filename(bundle, BUNDLE_PROGRAMS,
-                                                 LOCATION_EMULATOR, NULL);
+    g_autofree char *emulator = g_build_filename(
+        bundle, BUNDLE_PROGRAMS, guest_machine.installed_name, NULL);
     const char *launcher[] = { loader, "--library-path", libraries, NULL };
 
     if (can_hand_over_to(loader) &&
@@ -94,7 +95,8 @@ static void try_bundle(const char *bundle, char **argv)
 
 static void try_installed(char **argv)
 {
-    g_autofree char *emulator = location_beside_self(LOCATION_EMULATOR);
+    g_autofree char *emulator =
+        location_beside_self(guest_machine.installed_name);
     const char *no_launcher[] = { NULL };
 
     /* In a container this fails, for want of the file or of its loader. */

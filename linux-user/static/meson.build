@@ -12,7 +12,7 @@ foreach function : ['dlopen', 'getaddrinfo', 'getpwnam_r', 'getpwuid', 'getpwuid
   static_link_args += '-Wl,--wrap=' + function
 endforeach
 
-executable('qemu-x86_64-static', 'hand-over.c', 'no-loading.c',
+executable('qemu-' + target_name + '-static', 'hand-over.c', 'no-loading.c',
            objects: static_objects,
            dependencies: [dependency('glib-2.0', static: true, required: false), threads],
            link_depends: libqemuutil,

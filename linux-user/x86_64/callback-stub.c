@@ -10,8 +10,9 @@
 #include "qemu/osdep.h"
 #include <elf.h>
 #include "qemu.h"
-#include "linux-user/gate.h"
-#include "linux-user/passthrough.h"
+#include "linux-user/guest/cpu.h"
+#include "linux-user/passthrough/gate.h"
+#include "linux-user/passthrough/passthrough.h"
 #include "linux-user/x86_64/callback-stub.h"
 
 /* Offsets are from the header; QEMU's vDSO uses these encodings. */
@@ -93,7 +94,7 @@ static size_t extend_header(EhFrameHeader *new, const EhFrameHeader *old,
     return sizeof(*new) + new->count * sizeof(new->table[0]);
 }
 
-void callback_stub_install(vaddr base)
+void guest_install_callback_stub(vaddr base)
 {
     char *image = g2h_untagged(base);
     Elf64_Phdr *load, *unwind;

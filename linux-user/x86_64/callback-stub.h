@@ -16,7 +16,4 @@ extern vaddr callback_stub;
 #define RESOLVER_RETURN (callback_stub + 4)
 #define LEAF_RETRY (callback_stub + 5)
 
-/* Adds it to the vDSO at @base, while that is still writable. */
-void callback_stub_install(vaddr base);
-
 #endif

@@ -9,17 +9,17 @@
 #include "user-internals.h"
 #include "accel/tcg/tb-context.h"
 #include "exec/exec-all.h"
-#include "lid/exact.h"
-#include "lid/stack.h"
-#include "linux-user/gate.h"
-#include "linux-user/hook.h"
-#include "linux-user/host-memory.h"
-#include "linux-user/native-signal.h"
+#include "lid/call/prepare.h"
+#include "lid/call/stack.h"
+#include "lid/exact/exact.h"
+#include "linux-user/passthrough/gate.h"
+#include "linux-user/passthrough/hook.h"
+#include "linux-user/passthrough/host-memory.h"
+#include "linux-user/passthrough/native-signal.h"
 #include "linux-user/x86_64/callback-stub.h"
-#include "linux-user/x86_64/native-call.h"
 #include "target/i386/fpu/native.h"
 
-#define HELPER_H "target/i386/gate-helper.h"
+#define HELPER_H "linux-user/x86_64/gate-helper.h"
 #include "exec/helper-proto.h.inc"
 #undef HELPER_H
 
@@ -32,20 +32,6 @@ typedef struct StoppedFrame {
 static const int argument_registers[] = {
     R_EDI, R_ESI, R_EDX, R_ECX, R_R8, R_R9
 };
-
-const char *native_why_inexact(char **guest_environment)
-{
-    const char *tunables = g_environ_getenv(guest_environment,
-                                            "GLIBC_TUNABLES");
-    CPUX86State *env = cpu_env(thread_cpu);
-
-    if (!(env->features[FEAT_1_ECX] & CPUID_EXT_FMA) ||
-        !(env->features[FEAT_7_0_EBX] & CPUID_7_0_EBX_AVX2) ||
-        (tunables && strstr(tunables, "glibc.cpu.hwcaps"))) {
-        return "the guest may not use FMA, so it would round differently";
-    }
-    return NULL;
-}
 
 static inline void read_arguments(CPUX86State *env, LidRegs *regs, bool floats)
 {
@@ -222,21 +208,6 @@ bool run_call(CPUX86State *env, LidCall *call, uint64_t pc)
         leave_block(env, event);
     }
     return event == LID_CALLING_BACK;
-}
-
-/* A leaf would start again after each fault, but a full call goes on. */
-bool native_abandon_leaf(CPUX86State *env)
-{
-    uint64_t leaf = env->native.leaf;
-
-    env->native.leaf = 0;
-    if (!(leaf & X86_LEAF_IS_FUNCTION)) {
-        env->eip = leaf;
-        return false;
-    }
-    env->regs[R_R11] = leaf & ~X86_LEAF_IS_FUNCTION;
-    env->eip = LEAF_RETRY;
-    return true;
 }
 
 uint32_t HELPER(native_call)(CPUX86State *env, void *opaque, uint64_t pc)

@@ -5,7 +5,7 @@
  */
 #include <glib.h>
 #include <string.h>
-#include "linux-user/x86_64/prologue.h"
+#include "linux-user/guest/code.h"
 
 #define ENDBR64 "\xf3\x0f\x1e\xfa"
 #define RSP 4
@@ -17,19 +17,19 @@ typedef struct Branch {
     uint64_t target;
 } Branch;
 
-static bool skip(X86Code *code, size_t count)
+static bool skip(GuestCode *code, size_t count)
 {
     if (code->size < count) {
         return false;
     }
-    *code = (X86Code) {
+    *code = (GuestCode) {
         code->bytes + count, code->size - count, code->address + count
     };
     return true;
 }
 
 /* Steps past @opcode, and an operand of @size bytes that it sign-extends. */
-static bool take_bytes(X86Code *code, const char *opcode, size_t length,
+static bool take_bytes(GuestCode *code, const char *opcode, size_t length,
                        size_t size, int64_t *operand)
 {
     const uint8_t *bytes = code->bytes;
@@ -49,7 +49,7 @@ static bool take_bytes(X86Code *code, const char *opcode, size_t length,
     take_bytes(code, opcode, sizeof(opcode) - 1, size, operand)
 
 /* The ways in which hooking libraries reach any address. */
-static bool take_far_jump(X86Code *code, int64_t *target)
+static bool take_far_jump(GuestCode *code, int64_t *target)
 {
     static const struct {
         const char *load, *jump;
@@ -59,7 +59,7 @@ static bool take_far_jump(X86Code *code, int64_t *target)
         { "\x49\xba", "\x41\xff\xe2" },                 /* %r10 */
         { "\x49\xbb", "\x41\xff\xe3" },                 /* %r11 */
     };
-    X86Code at = *code;
+    GuestCode at = *code;
     int64_t high;
 
     if (take(code, "\xff\x25\0\0\0\0", 8, target)) {    /* jmp *0(%rip) */
@@ -84,7 +84,7 @@ static bool take_far_jump(X86Code *code, int64_t *target)
     return false;
 }
 
-static Branch take_conditional(X86Code *code)
+static Branch take_conditional(GuestCode *code)
 {
     int64_t offset, target;
 
@@ -94,7 +94,7 @@ static Branch take_conditional(X86Code *code)
 
         if (take_bytes(code, near, sizeof(near), 4, &offset) ||
             take_bytes(code, brief, sizeof(brief), 1, &offset)) {
-            X86Code after = *code;
+            GuestCode after = *code;
 
             /* A far branch is the opposite one, around a jump. */
             if (take_far_jump(&after, &target) &&
@@ -108,7 +108,7 @@ static Branch take_conditional(X86Code *code)
     return (Branch) { NOT_A_BRANCH };
 }
 
-static Branch take_branch(X86Code *code)
+static Branch take_branch(GuestCode *code)
 {
     int64_t operand;
 
@@ -129,9 +129,9 @@ static Branch take_branch(X86Code *code)
 }
 
 /* Steps both past a displacement, if it leads each to the same address. */
-static bool take_same_address(X86Code *a, X86Code *b)
+static bool take_same_address(GuestCode *a, GuestCode *b)
 {
-    X86Code after_a = *a, after_b = *b;
+    GuestCode after_a = *a, after_b = *b;
     int64_t from_a, from_b;
 
     return take(&after_a, "", 4, &from_a) && take(&after_b, "", 4, &from_b) &&
@@ -140,39 +140,39 @@ static bool take_same_address(X86Code *a, X86Code *b)
 }
 
 /* Instructions need no decoding: the bytes that differ must mean the same. */
-X86Copy x86_compare_copy(X86Code code, X86Code function)
+GuestCopy guest_compare_copy(GuestCode code, GuestCode function)
 {
     bool has_begun = false;
 
     take(&code, ENDBR64, 0, NULL);
     take(&function, ENDBR64, 0, NULL);
     for (; code.size && function.size; has_begun = true) {
-        X86Code after_copy = code, after_original = function;
+        GuestCode after_copy = code, after_original = function;
         Branch copy = take_branch(&after_copy);
         Branch original = take_branch(&after_original);
 
         if (has_begun && copy.kind == JUMP && copy.target == function.address) {
-            return X86_COPY_CONTINUES;
+            return GUEST_COPY_CONTINUES;
         }
         if (copy.kind && !memcmp(&copy, &original, sizeof(copy))) {
             if (copy.kind == JUMP) {
-                return X86_COPY_CONTINUES;
+                return GUEST_COPY_CONTINUES;
             }
             code = after_copy;
             function = after_original;
         } else if (!take_same_address(&code, &function)) {
             if (*code.bytes != *function.bytes) {
-                return X86_COPY_NONE;
+                return GUEST_COPY_NONE;
             }
             skip(&code, 1);
             skip(&function, 1);
         }
     }
-    return has_begun && !function.size ? X86_COPY_WHOLE : X86_COPY_NONE;
+    return has_begun && !function.size ? GUEST_COPY_WHOLE : GUEST_COPY_NONE;
 }
 
 /* A push, or a test or move between registers that loses no argument. */
-static bool take_register_insn(X86Code *code, X86Prologue *prologue)
+static bool take_register_insn(GuestCode *code, GuestPrologue *prologue)
 {
     const uint8_t *insn = code->bytes;
     unsigned rex = code->size && (*insn & 0xf0) == 0x40 ? *insn++ : 0;
@@ -196,9 +196,9 @@ static bool take_register_insn(X86Code *code, X86Prologue *prologue)
            skip(code, length + 1);
 }
 
-X86Prologue x86_read_prologue(X86Code code)
+GuestPrologue guest_read_prologue(GuestCode code)
 {
-    X86Prologue prologue = { 0 };
+    GuestPrologue prologue = { 0 };
     uint64_t start = code.address;
     int64_t size;
 

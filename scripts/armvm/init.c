@@ -65,7 +65,7 @@ static void load_modules(void)
 {
     glob_t found = { 0 };
 
-    glob("/*.ko", 0, NULL, &found);
+    glob("*.ko", 0, NULL, &found);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         must(syscall(SYS_finit_module,
                      open(found.gl_pathv[i], O_RDONLY | O_CLOEXEC), "", 0));

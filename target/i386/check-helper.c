@@ -9,7 +9,7 @@
 #include "exec/page-protection.h"
 #include "exec/translation-block.h"
 #include "tcg/tcg.h"
-#include "linux-user/code/busy-pages.h"
+#include "tcg/busy-pages.h"
 
 #define HELPER_H "target/i386/check-helper.h"
 #include "exec/helper-proto.h.inc"

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-specific_ss.add(files('check-helper.c', 'string-helper.c'))
+lid_ss.add(when: 'TARGET_X86_64', if_true: files('check-helper.c', 'string-helper.c'))
 
 subdir('fpu')
+specific_ss.add(when: 'TARGET_I386', if_true: files('stubs.c'))

@@ -47,7 +47,27 @@ static void trace_begin(DisasContext *s)
 
 static bool trace_must_end(DisasContext *s)
 {
-    return gate_is_at(s->base.pc_next);
+    return x86_gate_is_at(s->base.pc_next);
+}
+
+/* Before each instruction. Returns true if a gate is all of the block. */
+static bool gen_gate(DisasContext *s)
+{
+    X86GateResult result;
+
+    if (s->base.num_insns != 1 || !CODE64(s)) {
+        return false;
+    }
+    result = x86_gen_gate(&(X86Block) {
+        s, s->base.pc_next, cpu_regs, gen_guest_jump, gen_guest_return
+    });
+    s->trace.has_gate = result != X86_NO_GATE;
+    if (result == X86_GATE_ENDS_BLOCK) {
+        s->base.pc_next++;
+        return true;
+    }
+    s->base.is_jmp = DISAS_NEXT;
+    return false;
 }
 
 /*

@@ -5,13 +5,11 @@
  */
 #include "tcg/tcg-temp-internal.h"
 #include "user/guest-host.h"
-#include "linux-user/code/busy-pages.h"
-#include "linux-user/gate.h"
 #include "target/i386/flags.h"
+#include "target/i386/gates.h"
+#include "tcg/busy-pages.h"
 #include "tcg/ops.h"
 #include "tcg/techniques.h"
-
-typedef struct DisasContext DisasContext;
 
 #define MAX_SIDE_EXITS 12
 

@@ -15,11 +15,11 @@
 #include "exec/page-protection.h"
 #include "exec/translation-block.h"
 #include "user/page-protection.h"
-#include "linux-user/log.h"
 #include "tcg/cache/cache.h"
 #include "tcg/cache/key.h"
-#include "tcg/cache/writer.h"
+#include "tcg/cache/log.h"
 #include "tcg/links.h"
+#include "tcg/store/writer.h"
 
 QEMU_BUILD_BUG_ON(TBC_GUEST_PAGE != TARGET_PAGE_SIZE);
 
@@ -211,16 +211,14 @@ static Mode *find_mode(Segment *segment, uint32_t flags, uint32_t cflags)
 }
 
 /* An image is looked for when its segment first runs in that mode. */
-static Mode *add_mode(CPUState *cpu, Segment *segment, uint32_t flags,
-                      uint32_t cflags)
+static Mode *add_mode(Segment *segment, uint32_t flags, uint32_t cflags)
 {
     const TbCacheSegment *source = &segment->source;
     Mode *mode = &segment->modes[segment->mode_count];
 
     *mode = (Mode) { flags, cflags };
     if (is_constant_code(segment)) {
-        Entry *entry = entry_for(source,
-                                 tb_cache_key(cpu, source, flags, cflags));
+        Entry *entry = entry_for(source, tb_cache_key(source, flags, cflags));
 
         bind_entry(entry, source);
         if (!entry->image &&
@@ -262,15 +260,14 @@ static TranslationBlock *describe(TranslationBlock *tb, const TbcImage *image,
     return tb;
 }
 
-static const Mode *add_mode_at(CPUState *cpu, vaddr pc, uint32_t flags,
-                               uint32_t cflags)
+static const Mode *add_mode_at(vaddr pc, uint32_t flags, uint32_t cflags)
 {
     WITH_MMAP_LOCK_GUARD() {
         Segment *segment = find_segment(pc, pc);
 
         if (segment && segment->mode_count < MAX_MODES) {
             return find_mode(segment, flags, cflags) ?:
-                   add_mode(cpu, segment, flags, cflags);
+                   add_mode(segment, flags, cflags);
         }
     }
     return NULL;
@@ -288,7 +285,7 @@ TranslationBlock *tb_cache_lookup(CPUState *cpu, vaddr pc, uint64_t cs_base,
         return NULL;
     }
     mode = find_mode(segment, flags, cflags) ?:
-           add_mode_at(cpu, pc, flags, cflags);
+           add_mode_at(pc, flags, cflags);
     if (!mode || !mode->image) {
         return NULL;
     }

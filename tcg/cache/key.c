@@ -6,12 +6,11 @@
 #include "qemu/osdep.h"
 #include <link.h>
 #include "qemu/log.h"
-#include "cpu.h"
 #include "host/cpuinfo.h"
 #include "user/guest-base.h"
-#include "tcg/cache/image.h"
+#include "tcg/image/image.h"
 #include "tcg/cache/key.h"
-#include "tcg/cache/placement.h"
+#include "tcg/image/placement.h"
 #include "tcg/techniques.h"
 
 /* Cached code would be missing from these logs. */
@@ -20,7 +19,8 @@
      CPU_LOG_TB_OP_OPT | CPU_LOG_TB_OP_IND | CPU_LOG_EXEC | CPU_LOG_TB_CPU | \
      CPU_LOG_TB_NOCHAIN)
 
-static TbcDigest build_id;
+/* The build ID and the guest's CPU. */
+static TbcDigest fixed_part;
 
 static bool digest_build_id(const uint8_t *notes, size_t size, size_t align)
 {
@@ -30,7 +30,7 @@ static bool digest_build_id(const uint8_t *notes, size_t size, size_t align)
 
         if (note->n_type == NT_GNU_BUILD_ID && note->n_namesz == 4 &&
             !memcmp(note + 1, "GNU", 4)) {
-            tbc_digest_add(&build_id, notes + content, note->n_descsz);
+            tbc_digest_add(&fixed_part, notes + content, note->n_descsz);
             return true;
         }
         at = ROUND_UP(content + note->n_descsz, align);
@@ -53,7 +53,7 @@ static int find_build_id(struct dl_phdr_info *info, size_t size, void *opaque)
     return -1;
 }
 
-const char *tb_cache_key_init(void)
+const char *tb_cache_key_init(GBytes *cpu_features)
 {
     if (qemu_loglevel_mask(TRANSLATION_LOGS)) {
         return "translation or execution is being logged";
@@ -61,6 +61,8 @@ const char *tb_cache_key_init(void)
     if (dl_iterate_phdr(find_build_id, NULL) != 1) {
         return "the emulator was linked without a build ID";
     }
+    tbc_digest_add(&fixed_part, g_bytes_get_data(cpu_features, NULL),
+                   g_bytes_get_size(cpu_features));
     return NULL;
 }
 
@@ -71,20 +73,12 @@ static void add_host(TbcDigest *key)
         guest_base,
     };
 
-    tbc_digest_add_value(key, build_id);
+    tbc_digest_add_value(key, fixed_part);
     tbc_digest_add_value(key, facts);
 }
 
-static void add_guest_cpu(TbcDigest *key, const CPUX86State *env)
-{
-    tbc_digest_add_value(key, env->features);
-    tbc_digest_add_value(key, env->cpuid_vendor1);
-    tbc_digest_add_value(key, env->cpuid_vendor2);
-    tbc_digest_add_value(key, env->cpuid_vendor3);
-}
-
-TbcDigest tb_cache_key(CPUState *cpu, const TbCacheSegment *segment,
-                       uint32_t flags, uint32_t cflags)
+TbcDigest tb_cache_key(const TbCacheSegment *segment, uint32_t flags,
+                       uint32_t cflags)
 {
     uint64_t facts[] = {
         segment->file_offset, segment->start, segment->size, segment->variant,
@@ -95,6 +89,5 @@ TbcDigest tb_cache_key(CPUState *cpu, const TbCacheSegment *segment,
 
     tbc_digest_add_value(&key, facts);
     add_host(&key);
-    add_guest_cpu(&key, cpu_env(cpu));
     return key;
 }

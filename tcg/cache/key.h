@@ -7,12 +7,12 @@
 #define TCG_CACHE_KEY_H
 
 #include "tcg/cache/cache.h"
-#include "tcg/cache/digest.h"
+#include "tcg/image/digest.h"
 
 /* Returns NULL, or why this process must not use the cache. */
-const char *tb_cache_key_init(void);
+const char *tb_cache_key_init(GBytes *cpu_features);
 
-TbcDigest tb_cache_key(CPUState *cpu, const TbCacheSegment *segment,
-                       uint32_t flags, uint32_t cflags);
+TbcDigest tb_cache_key(const TbCacheSegment *segment, uint32_t flags,
+                       uint32_t cflags);
 
 #endif

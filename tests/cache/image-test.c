@@ -4,8 +4,8 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include <string.h>
-#include "tcg/cache/builder.h"
-#include "tcg/cache/placement.h"
+#include "tcg/image/builder.h"
+#include "tcg/image/placement.h"
 
 #define CODE_SIZE   40
 #define JUMP_AT     8

@@ -107,10 +107,10 @@ def test_options_that_bypass_it(native_cache, static_guest, flags):
 
 def test_image_format(tmp_path):
     glib = run(["pkg-config", "--cflags", "--libs", "glib-2.0"]).stdout.split()
-    sources = [ROOT / f"tcg/cache/{name}.c"
+    sources = [ROOT / f"tcg/image/{name}.c"
                for name in ("builder", "digest", "error", "image", "placement")]
     program = compile_c(tmp_path / "image-test", HERE / "image-test.c", *sources, "-O0",
                         "-fsanitize=address,undefined", "-fno-sanitize-recover=all",
-                        "-D_GNU_SOURCE", "-iquote", ROOT, "-iquote", BUILD / "tcg/cache", *glib)
+                        "-D_GNU_SOURCE", "-iquote", ROOT, "-iquote", BUILD / "tcg/image", *glib)
     result = run([program])
     assert result.status == 0, result.stdout + result.stderr

@@ -3,7 +3,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "tcg/cache/image.h"
+#include "tcg/image/image.h"
 #include "tests/fuzz/fuzz.h"
 
 #define GUEST_PAGES 16

@@ -3,7 +3,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "linux-user/config-file.h"
+#include "linux-user/settings/config-file.h"
 #include "tests/fuzz/fuzz.h"
 
 static bool take(const char *key, const char *value, void *opaque,

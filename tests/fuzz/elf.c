@@ -3,7 +3,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "lid/elf.h"
+#include "lid/elf/elf.h"
 #include "tests/fuzz/fuzz.h"
 
 static void touch_strings(const GPtrArray *strings)

@@ -3,8 +3,8 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "lid/compiled.h"
-#include "lidc/compile.h"
+#include "lid/format/compiled.h"
+#include "lidc/front/compile.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -22,7 +22,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include "lid/exp-ties.h"
+#include "lid/exact/exp-ties.h"
 
 /* Both ABIs keep a float in the low half of a double's register. */
 typedef union Word {

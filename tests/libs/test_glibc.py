@@ -8,7 +8,7 @@ from harness import ROOT, compile_c
 
 from libs.described import described
 
-SWEEP = [ROOT / "tests/libs/libm-sweep.c", ROOT / "lid/exp-ties.c"]
+SWEEP = [ROOT / "tests/libs/libm-sweep.c", ROOT / "lid/exact/exp-ties.c"]
 LETTERS = {"void": "v", "f64": "d", "f32": "f", "si32": "i", "pointer, out f64": "D",
            "pointer, out f32": "F", "pointer, out i32": "I"}
 DECLINED, LOSES_STATE = 0, 1

@@ -51,7 +51,7 @@ int main(void)
     char *stack = map(5 * PAGE, MAP_STACK), *java = map(1 << 20, MAP_STACK);
     pthread_t id;
 
-    signal(SIGSEGV, on_fault);
+    sigaction(SIGSEGV, &(struct sigaction) { .sa_handler = on_fault }, NULL);
     for (int guard = 0; guard < 2; guard++) {
         char *pair = map(2 * PAGE, 0);
 

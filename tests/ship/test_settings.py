@@ -107,7 +107,7 @@ def test_the_shipped_examples_are_valid(x86, tmp_path):
 
 def test_every_setting_is_documented():
     options = re.findall(r'X\(\w+, \w+, "([\w-]+)", "(\w+)"',
-                         (ROOT / "linux-user/settings.h").read_text())
+                         (ROOT / "linux-user/settings/settings.h").read_text())
     assert len(options) > 5
     for page in "docs/usage.md", "packaging/man/qemu-lid-x86_64.1":
         text = (ROOT / page).read_text().replace("\\-", "-")

@@ -9,13 +9,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
-#include "lid/function.h"
-#include "lid/module.h"
-#include "lid/pointer.h"
-#include "lid/stack.h"
-#include "lid/varargs.h"
-#include "lid/waiting.h"
-#include "lidc/compile.h"
+#include "lid/object/function.h"
+#include "lid/object/module.h"
+#include "lid/call/pointer.h"
+#include "lid/call/stack.h"
+#include "lid/plan/varargs.h"
+#include "lid/host/waiting.h"
+#include "lidc/front/compile.h"
 
 /* The pretend guest's functions are at these addresses. */
 #define GUEST_CODE 0x10000
@@ -265,7 +265,7 @@ int main(int argc, char **argv)
         .is_readable = is_readable,
         .gated_function = gated_function,
     };
-    lid_modules_init(&(LidPolicy) { 0 });
+    lid_bind_init(&(LidPolicy) { 0 });
 
     g_test_add_func("/abi/aarch64-layout", test_aarch64_layout);
     g_test_add_func("/abi/va-list", test_va_list_between_abis);

@@ -24,9 +24,9 @@ enum {
 };
 
 #ifdef HOST_AARCH64
-#include "host-aarch64.h.inc"
+#include "host-aarch64.h"
 #else
-#include "host-x86_64.h.inc"
+#include "host-x86_64.h"
 #endif
 
 /* Drops the flags raised since host_fpu_status() returned @status. */

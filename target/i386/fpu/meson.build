@@ -1,3 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-specific_ss.add(files('environment.c', 'exact.c', 'traps.c'))
+lid_ss.add(when: 'TARGET_X86_64', if_true: files('environment.c', 'exact.c', 'traps.c'))

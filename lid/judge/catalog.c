@@ -1,0 +1,218 @@
+/*
+ * The LIDs that the user selected
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include <string.h>
+#include "lid/judge/catalog.h"
+
+/* Returns NULL, and says why in @messages, if the file is no good. */
+static LidFile *load(const char *path, const LidSearch *search,
+                     GString *messages)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GBytes) bytes = NULL;
+    g_autoptr(GString) diagnostics = NULL;
+    LidFile *file;
+
+    if (search->trusts && !search->trusts(path)) {
+        g_string_append_printf(messages, "%s: error: a set-uid program takes "
+                               "only LIDs that root alone can change\n", path);
+        return NULL;
+    }
+    file = lid_file_open(path, &error);
+    if (lid_error_is_not_compiled(error)) {
+        g_clear_error(&error);
+        diagnostics = g_string_new(NULL);
+        bytes = search->compile(path, search->directories, diagnostics);
+        if (bytes) {
+            file = lid_file_new(path, bytes, &error);
+        } else {
+            g_string_append(messages, diagnostics->str);
+        }
+    }
+    if (error) {
+        g_string_append_printf(messages, "%s\n", error->message);
+    }
+    return file;
+}
+
+static void add(LidCatalog *catalog, LidFile *file, bool named)
+{
+    g_ptr_array_add(catalog->files, file);
+    for (uint32_t i = 0; i < lid_file_count(file, LID_TABLE_LIBRARIES); i++) {
+        LidDescription description = { file, &file->libraries[i] };
+        const char *soname = lid_soname(&description);
+
+        if (named || !((description.library->flags & LID_LIBRARY_OPT_IN) ||
+                       lid_catalog_find(catalog, soname))) {
+            g_hash_table_replace(catalog->by_soname, (char *)soname,
+                                 g_memdup2(&description, sizeof(description)));
+        }
+    }
+}
+
+static char *stem_of(const char *name)
+{
+    if (lid_name_has_suffix(name, LID_SOURCE_SUFFIX) ||
+        lid_name_has_suffix(name, LID_COMPILED_SUFFIX)) {
+        return g_strndup(name, strrchr(name, '.') - name);
+    }
+    return NULL;
+}
+
+/* By stem, and a compiled LID before its source. */
+static int compare_names(gconstpointer a, gconstpointer b)
+{
+    const char *first = *(char *const *)a, *second = *(char *const *)b;
+
+    return g_ascii_strcasecmp(second, first) ?: strcmp(second, first);
+}
+
+static GPtrArray *sorted_names(const char *path)
+{
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) directory = g_dir_open(path, 0, NULL);
+    const char *name;
+
+    while (directory && (name = g_dir_read_name(directory))) {
+        g_ptr_array_add(names, g_strdup(name));
+    }
+    g_ptr_array_sort(names, compare_names);
+    return names;
+}
+
+static char *find_in(const char *directory, const char *stem)
+{
+    g_autofree char *usual = g_strconcat(directory, "/", stem,
+                                         LID_COMPILED_SUFFIX, NULL);
+    g_autoptr(GPtrArray) names = NULL;
+
+    if (g_file_test(usual, G_FILE_TEST_EXISTS)) {
+        return g_steal_pointer(&usual);
+    }
+    names = sorted_names(directory);
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *other = stem_of(names->pdata[i]);
+
+        if (other ? !strcmp(other, stem) :
+            strchr(stem, '.') && !strcmp(names->pdata[i], stem)) {
+            return g_strconcat(directory, "/", names->pdata[i], NULL);
+        }
+    }
+    return NULL;
+}
+
+static char *find(const char *name, char *const *directories)
+{
+    g_autofree char *stem = stem_of(name);
+    char *path = NULL;
+
+    /* A bare "openssl" is never the program of that name beside the user. */
+    if (strchr(name, '/') || (stem && g_file_test(name, G_FILE_TEST_EXISTS))) {
+        return g_strdup(name);
+    }
+    for (; !path && directories && *directories; directories++) {
+        path = find_in(*directories, stem ?: name);
+    }
+    if (!path && g_file_test(name, G_FILE_TEST_IS_REGULAR)) {
+        path = g_strdup(name);
+    }
+    return path;
+}
+
+static bool add_named(LidCatalog *catalog, const char *name,
+                      const LidSearch *search, GString *messages)
+{
+    char *const *directories = search->directories;
+    g_autofree char *path = find(name, directories);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(LidFile) file = NULL;
+
+    if (!path) {
+        g_autofree char *searched =
+            directories ? g_strjoinv(":", (char **)directories) : NULL;
+
+        g_string_append_printf(messages,
+                               "%s: error: no such LID, here or in %s\n",
+                               name, searched ?: "the search path");
+        return false;
+    }
+    file = load(path, search, messages);
+    if (!file) {
+        return false;
+    }
+    if (!lid_file_verify(file, &error)) {
+        g_string_append_printf(messages, "%s\n", error->message);
+        return false;
+    }
+    add(catalog, g_steal_pointer(&file), true);
+    return true;
+}
+
+/* A name in an earlier directory hides the same name in later ones. */
+static void add_installed(LidCatalog *catalog, const LidSearch *search,
+                          GString *messages)
+{
+    g_autoptr(GHashTable) seen =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (char *const *each = search->directories; each && *each; each++) {
+        g_autoptr(GPtrArray) names = sorted_names(*each);
+
+        for (guint i = 0; i < names->len; i++) {
+            char *stem = stem_of(names->pdata[i]);
+
+            if (stem && g_hash_table_add(seen, stem)) {
+                g_autofree char *path =
+                    g_strconcat(*each, "/", names->pdata[i], NULL);
+                LidFile *file = load(path, search, messages);
+
+                if (file) {
+                    add(catalog, file, false);
+                }
+            }
+        }
+    }
+}
+
+LidCatalog *lid_catalog_new(char *const *names, const LidSearch *search,
+                            GString *messages)
+{
+    g_autoptr(LidCatalog) catalog = g_new0(LidCatalog, 1);
+    bool installed = false;
+
+    catalog->by_soname =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    catalog->files =
+        g_ptr_array_new_with_free_func((GDestroyNotify)lid_file_free);
+    for (; *names; names++) {
+        if (!strcmp(*names, "none")) {
+            g_hash_table_remove_all(catalog->by_soname);
+            installed = false;
+        } else if (!strcmp(*names, "auto")) {
+            installed = true;
+        } else if (!add_named(catalog, *names, search, messages)) {
+            return NULL;
+        }
+    }
+    if (installed) {
+        add_installed(catalog, search, messages);
+    }
+    return g_steal_pointer(&catalog);
+}
+
+void lid_catalog_free(LidCatalog *catalog)
+{
+    if (catalog) {
+        g_hash_table_unref(catalog->by_soname);
+        g_ptr_array_unref(catalog->files);
+        g_free(catalog);
+    }
+}
+
+const LidDescription *lid_catalog_find(const LidCatalog *catalog,
+                                       const char *soname)
+{
+    return g_hash_table_lookup(catalog->by_soname, soname);
+}

@@ -1,0 +1,49 @@
+/*
+ * The LIDs that the user selected
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef LID_JUDGE_CATALOG_H
+#define LID_JUDGE_CATALOG_H
+
+#include "lid/format/compiled.h"
+
+typedef struct LidDescription {
+    LidFile *file;
+    const LidLibrary *library;
+} LidDescription;
+
+typedef struct LidCatalog {
+    GHashTable *by_soname;      /* of LidDescription */
+    GPtrArray *files;
+} LidCatalog;
+
+typedef struct LidSearch {
+    char *const *directories;
+    /* Turns a source file into a compiled LID, as lidc_compile_file() does. */
+    GBytes *(*compile)(const char *path, char *const *directories,
+                       GString *diagnostics);
+    /* If this is set, a file is loaded only if it returns true. */
+    bool (*trusts)(const char *path);
+} LidSearch;
+
+/*
+ * @names holds paths, names to look up by @search, "auto" and "none",
+ * which drops what came before it. A LID that is named wins over "auto" and
+ * over earlier ones. Returns NULL if one is missing or broken, and then
+ * @messages says why. Otherwise it lists the files that "auto" passed over.
+ */
+LidCatalog *lid_catalog_new(char *const *names, const LidSearch *search,
+                            GString *messages);
+void lid_catalog_free(LidCatalog *catalog);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LidCatalog, lid_catalog_free)
+
+const LidDescription *lid_catalog_find(const LidCatalog *catalog,
+                                       const char *soname);
+
+static inline const char *lid_soname(const LidDescription *description)
+{
+    return lid_string(description->file, description->library->soname);
+}
+
+#endif

@@ -1,0 +1,336 @@
+/*
+ * Whether the host's copy of a library can stand in for the guest's
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include <dlfcn.h>
+#include <link.h>
+#include <string.h>
+#include "lid/judge/verdict.h"
+
+#define DIGITS "0123456789"
+
+const char *lid_library_name(const LidElf *elf, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+
+    return lid_elf_info(elf)->soname ?: slash ? slash + 1 : path;
+}
+
+bool lid_same_group(const LidDescription *a, const LidDescription *b)
+{
+    const char *group = lid_string(a->file, a->library->group);
+
+    return a->library != b->library && *group &&
+           !strcmp(group, lid_string(b->file, b->library->group));
+}
+
+/* The oldest (@sign -1) or newest (1) of the host's versions like @version. */
+static const char *extreme_version(const LidElf *host, const char *version,
+                                   int sign)
+{
+    GPtrArray *versions = lid_elf_info(host)->versions;
+    size_t prefix = strcspn(version, DIGITS);
+    const char *best = NULL;
+
+    for (guint i = 0; i < versions->len; i++) {
+        const char *each = versions->pdata[i];
+
+        if (!strncmp(each, version, prefix) && g_ascii_isdigit(each[prefix]) &&
+            (!best || strverscmp(each, best) * sign > 0)) {
+            best = each;
+        }
+    }
+    return best;
+}
+
+/* What dlvsym would find in the usual case, several times faster. */
+static void *own_function(const LidVerdict *verdict, const LidElfSymbol *wanted)
+{
+    LidElfSymbol symbol;
+
+    return lid_elf_find(verdict->host, wanted->name, &symbol) &&
+           symbol.kind == LID_ELF_FUNCTION &&
+           !g_strcmp0(symbol.version, wanted->version) ?
+           (void *)(verdict->host_bias + symbol.address) : NULL;
+}
+
+void *lid_verdict_resolve(const LidVerdict *verdict, const LidFile *file,
+                          const LidMatch *match)
+{
+    const char *name = match->export.name, *version = match->export.version;
+    const char *oldest;
+    void *address;
+
+    if (match->symbol->via) {
+        return dlsym(verdict->handle, lid_string(file, match->symbol->via));
+    }
+    address = own_function(verdict, &match->export);
+    if (address) {
+        return address;
+    }
+    if (!version || !lid_elf_info(verdict->host)->versions->len) {
+        return dlsym(verdict->handle, name);
+    }
+    address = dlvsym(verdict->handle, name, version);
+    if (address) {
+        return address;
+    }
+    /* A port starts at a later version, which holds all that came before. */
+    oldest = extreme_version(verdict->host, version, -1);
+    return oldest && strverscmp(version, oldest) < 0 ?
+           dlvsym(verdict->handle, name, oldest) : NULL;
+}
+
+/* Every export of a stateful library matters; of others, the described few. */
+static GArray *match_exports(const LidDescription *description,
+                             const LidElf *guest)
+{
+    const LidFile *file = description->file;
+    const LidLibrary *library = description->library;
+    GArray *matches = g_array_new(false, false, sizeof(LidMatch));
+    size_t cursor = 0;
+    LidMatch match;
+
+    if (library->flags & LID_LIBRARY_STATEFUL) {
+        while (lid_elf_next_export(guest, &cursor, &match.export)) {
+            match.symbol = lid_file_find(file, library, match.export.name,
+                                         match.export.version);
+            if (match.symbol || lid_elf_is_public(&match.export)) {
+                g_array_append_val(matches, match);
+            }
+        }
+        return matches;
+    }
+    for (uint32_t i = 0; i < library->symbol_count; i++) {
+        match.symbol = &file->symbols[library->first_symbol + i];
+        cursor = 0;
+        while (lid_elf_next_named(guest, lid_string(file, match.symbol->name),
+                                  &cursor, &match.export)) {
+            if (match.symbol == lid_file_find(file, library, match.export.name,
+                                              match.export.version)) {
+                g_array_append_val(matches, match);
+            }
+        }
+    }
+    return matches;
+}
+
+static char *check_version_function(const LidVerdict *verdict,
+                                    const LidDescription *description,
+                                    const LidElf *guest)
+{
+    const LidFile *file = description->file;
+    const LidSymbol *symbol =
+        &file->symbols[description->library->version_symbol];
+    const char *name = lid_string(file, symbol->name);
+    uint64_t (*function)(void) = dlsym(verdict->handle, name);
+    uint64_t mask = UINT64_MAX, host;
+    LidElfSymbol export;
+    LidConstant constant;
+
+    if (!function) {
+        return g_strdup_printf("host lacks %s", name);
+    }
+    if (!lid_elf_find(guest, name, &export) ||
+        !verdict->judge->read_constant(guest, export.address, &constant)) {
+        return g_strdup_printf("cannot tell the guest's version from %s", name);
+    }
+    host = function();
+    if (symbol->stub != LID_NONE) {
+        const LidValue *result = lid_result(file, &file->stubs[symbol->stub]);
+
+        if ((result->kind == LID_POINTER) != !!constant.string) {
+            return g_strdup_printf("the guest's %s is not as described", name);
+        }
+        mask >>= 64 - 8 * CLAMP(result->size, 1, 8);
+    }
+    if (constant.string) {
+        return host && strverscmp((char *)host, constant.string) >= 0 ? NULL :
+               g_strdup_printf("host version %s is older than the guest's %s",
+                               (char *)host ?: "(none)", constant.string);
+    }
+    return (host & mask) >= (constant.number & mask) ? NULL :
+           g_strdup_printf("host version %" G_GUINT64_FORMAT " is older than "
+                           "the guest's %" G_GUINT64_FORMAT " (%s)",
+                           host & mask, constant.number & mask, name);
+}
+
+static char *check_symbol_versions(const LidElf *host, const LidElf *guest)
+{
+    GPtrArray *versions = lid_elf_info(guest)->versions;
+
+    for (guint i = versions->len; i-- > 0;) {
+        const char *version = versions->pdata[i];
+        const char *newest = extreme_version(host, version, 1);
+
+        if (newest && strpbrk(version, DIGITS) &&
+            strverscmp(version, newest) > 0) {
+            return g_strdup_printf("host library is older than the guest's: "
+                                   "it lacks version %s", version);
+        }
+    }
+    return NULL;
+}
+
+static bool imports(const LidElf *elf, const char *name)
+{
+    LidElfImport import;
+    size_t cursor = 0;
+
+    while (lid_elf_next_import(elf, &cursor, &import)) {
+        if (!strcmp(import.name, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static char *check_match(const LidVerdict *verdict, const LidFile *file,
+                         const LidElf *guest, const LidMatch *match)
+{
+    const LidElfSymbol *export = &match->export;
+    const char *at = export->version ? "@" : "";
+    const char *version = export->version ?: "";
+
+    if (!match->symbol) {
+        return g_strdup_printf("the LID does not describe the guest's %s%s%s",
+                               export->name, at, version);
+    }
+    if ((match->symbol->flags & LID_SYMBOL_VETO) && verdict->judge->program &&
+        imports(verdict->judge->program, export->name)) {
+        return g_strdup_printf("the program uses %s, which cannot run natively",
+                               export->name);
+    }
+    if (match->symbol->flags & (LID_SYMBOL_GUEST | LID_SYMBOL_UNSUPPORTED)) {
+        return NULL;
+    }
+    if (!lid_verdict_resolve(verdict, file, match)) {
+        return g_strdup_printf("host lacks %s%s%s", export->name, at, version);
+    }
+    if ((match->symbol->flags & LID_SYMBOL_VARIABLE) &&
+        !imports(verdict->host, export->name) && imports(guest, export->name)) {
+        return g_strdup_printf("host library binds its variable %s internally",
+                               export->name);
+    }
+    return NULL;
+}
+
+static char *open_host(LidVerdict *verdict, const LidDescription *description)
+{
+    const char *package =
+        lid_string(description->file, description->library->package);
+    g_autofree char *error = NULL;
+    struct link_map *map;
+
+    if (verdict->judge->open) {
+        verdict->handle = verdict->judge->open(description, &error);
+    } else {
+        verdict->handle = dlopen(lid_soname(description), RTLD_NOW);
+        error = g_strdup(dlerror());
+    }
+    if (!verdict->handle) {
+        return g_strdup_printf("host cannot load %s%s%s%s: %s",
+                               lid_soname(description),
+                               *package ? " (package " : "", package,
+                               *package ? ")" : "", error);
+    }
+    if (!dlinfo(verdict->handle, RTLD_DI_LINKMAP, &map)) {
+        verdict->host = lid_elf_open(map->l_name);
+        verdict->host_bias = map->l_addr;
+    }
+    return verdict->host ? NULL : g_strdup_printf("cannot read the host's %s",
+                                                  lid_soname(description));
+}
+
+static char *check_library(LidVerdict *verdict,
+                           const LidDescription *description,
+                           const LidElf *guest)
+{
+    char *reason = NULL;
+
+    if (description->library->version_symbol != LID_NONE) {
+        reason = check_version_function(verdict, description, guest);
+    }
+    verdict->matches = match_exports(description, guest);
+    if (!(description->library->flags & LID_LIBRARY_STATELESS)) {
+        for (guint i = 0; !reason && i < verdict->matches->len; i++) {
+            reason = check_match(verdict, description->file, guest,
+                                 &g_array_index(verdict->matches, LidMatch, i));
+        }
+    }
+    return reason ?: check_symbol_versions(verdict->host, guest);
+}
+
+/* The guest may load a sibling much later, when it is too late to decide. */
+static char *check_siblings(const LidJudge *judge,
+                            const LidDescription *description,
+                            const char *guest_path)
+{
+    g_autofree char *directory = g_path_get_dirname(guest_path);
+    LidFile *file = description->file;
+
+    for (uint32_t i = 0; i < lid_file_count(file, LID_TABLE_LIBRARIES); i++) {
+        LidDescription sibling = { file, &file->libraries[i] };
+
+        if (lid_same_group(description, &sibling)) {
+            g_autofree char *path =
+                g_build_filename(directory, lid_soname(&sibling), NULL);
+            g_autoptr(LidElf) guest = lid_elf_open(path);
+            g_autoptr(LidVerdict) verdict =
+                lid_verdict_new(judge, &sibling, guest, NULL);
+
+            if (verdict->reason) {
+                return g_strdup_printf("%s, of the same group: %s",
+                                       lid_soname(&sibling), verdict->reason);
+            }
+        }
+    }
+    return NULL;
+}
+
+static void release_host(LidVerdict *verdict)
+{
+    g_clear_pointer(&verdict->host, lid_elf_free);
+    g_clear_pointer(&verdict->matches, g_array_unref);
+    if (verdict->handle && verdict->judge->close) {
+        verdict->judge->close(verdict->handle);
+    } else if (verdict->handle) {
+        dlclose(verdict->handle);
+    }
+    verdict->handle = NULL;
+}
+
+LidVerdict *lid_verdict_new(const LidJudge *judge,
+                            const LidDescription *description,
+                            const LidElf *guest, const char *guest_path)
+{
+    LidVerdict *verdict = g_new0(LidVerdict, 1);
+    g_autoptr(GError) error = NULL;
+
+    verdict->judge = judge;
+    if (!lid_file_verify(description->file, &error)) {
+        verdict->reason = g_strdup(error->message);
+        return verdict;
+    }
+    verdict->reason = open_host(verdict, description);
+    if (!verdict->reason && guest) {
+        verdict->reason = check_library(verdict, description, guest);
+    }
+    if (!verdict->reason && guest_path) {
+        verdict->reason = check_siblings(judge, description, guest_path);
+    }
+    if (verdict->reason) {
+        release_host(verdict);
+    }
+    return verdict;
+}
+
+void lid_verdict_free(LidVerdict *verdict)
+{
+    if (verdict) {
+        release_host(verdict);
+        g_free(verdict->reason);
+        g_free(verdict);
+    }
+}

@@ -1,0 +1,126 @@
+/*
+ * Which attributes exist, and where each may stand
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include <string.h>
+#include "lidc/front/attributes.h"
+
+#define ON(site) (1 << LIDC_ON_##site)
+#define ON_SYMBOLS (ON(FUNCTION) | ON(NAMES))
+#define ON_VALUES (ON(PARAMETER) | ON(FUNCTION) | ON(CASE) | ON(CALLBACK))
+
+/* Two attributes of one family exclude each other. */
+typedef enum Family {
+    NO_FAMILY,
+    STATE,
+    CALL_PATH,
+    MEANING,
+} Family;
+
+static const struct {
+    const char *name;
+    unsigned sites;
+    Family family;
+    LidcArgumentKind argument;
+    const char *example;
+} known[LIDC_ATTRIBUTE_COUNT] = {
+    [LIDC_STATEFUL] = { "stateful", ON(LIBRARY), STATE },
+    [LIDC_STATELESS] = { "stateless", ON(LIBRARY), STATE },
+    [LIDC_OPT_IN] = { "opt_in", ON(LIBRARY) },
+    [LIDC_OWN_THREADS] = { "own_threads", ON(LIBRARY) },
+    [LIDC_GROUP] = { "group", ON(LIBRARY), NO_FAMILY, LIDC_ARGUMENT_NAME,
+                     "(name)" },
+    [LIDC_PACKAGE] = { "package", ON(LIBRARY), NO_FAMILY, LIDC_ARGUMENT_STRING,
+                       "(\"name\")" },
+    [LIDC_VERSION] = { "version", ON(LIBRARY), NO_FAMILY, LIDC_ARGUMENT_NAME,
+                       "(function)" },
+    [LIDC_OVERRIDE] = { "override", ON(LIBRARY) | ON(FUNCTION) | ON(VARIABLE) },
+    [LIDC_GUEST] = { "guest", ON_SYMBOLS | ON(VARIABLE), CALL_PATH },
+    [LIDC_UNSUPPORTED] = { "unsupported", ON_SYMBOLS, CALL_PATH },
+    [LIDC_VETO] = { "veto", ON_SYMBOLS, CALL_PATH },
+    [LIDC_LEAF] = { "leaf", ON_SYMBOLS, CALL_PATH },
+    [LIDC_PURE] = { "pure", ON_SYMBOLS, CALL_PATH },
+    [LIDC_EXACT] = { "exact", ON_SYMBOLS, CALL_PATH },
+    [LIDC_EXP_TIES] = { "exp_ties", ON_SYMBOLS },
+    [LIDC_VIA] = { "via", ON_SYMBOLS, NO_FAMILY, LIDC_ARGUMENT_NAME,
+                   "(function)" },
+    [LIDC_WHEN] = { "when", ON(CASE), NO_FAMILY, LIDC_ARGUMENT_COMPARISON,
+                    "(parameter == number)" },
+    [LIDC_REVIEW] = { "review", ON_SYMBOLS | ON(VARIABLE), NO_FAMILY,
+                      LIDC_ARGUMENT_STRING, "(\"reason\")" },
+    [LIDC_REVIEWED] = { "reviewed", ON(NAMES) },
+    [LIDC_STRING] = { "string", ON_VALUES },
+    [LIDC_PATH] = { "path", ON_VALUES },
+    [LIDC_FD] = { "fd", ON_VALUES },
+    [LIDC_RANGE] = { "range", ON(PARAMETER), MEANING, LIDC_ARGUMENT_NAME,
+                     "(parameter)" },
+    [LIDC_PRINTF] = { "printf", ON(PARAMETER), MEANING },
+    [LIDC_OUT] = { "out", ON(PARAMETER) },
+    [LIDC_SHADOW] = { "shadow", ON(PARAMETER) | ON(FIELD), MEANING },
+    [LIDC_IN_PLACE] = { "in_place", ON(PARAMETER), MEANING },
+};
+
+static const char *const site_names[] = {
+    [LIDC_ON_LIBRARY] = "a library",
+    [LIDC_ON_FUNCTION] = "a function",
+    [LIDC_ON_CASE] = "a [when] case",
+    [LIDC_ON_NAMES] = "a list of names",
+    [LIDC_ON_VARIABLE] = "a variable",
+    [LIDC_ON_CALLBACK] = "a callback",
+    [LIDC_ON_PARAMETER] = "a parameter",
+    [LIDC_ON_STRUCT] = "a struct",
+    [LIDC_ON_FIELD] = "a field",
+    [LIDC_ON_INCLUDE] = "an include",
+};
+
+bool lidc_attribute_is(const LidcAttribute *attribute, LidcAttributeId id)
+{
+    return !strcmp(attribute->name.text, known[id].name);
+}
+
+static bool check_attribute(LidcLog *log, const LidcAttribute *attribute,
+                            int id, LidcSite site, const LidcAttributes *seen)
+{
+    const char *name = attribute->name.text;
+    LidcSpan span = attribute->name.span;
+
+    if (id == LIDC_ATTRIBUTE_COUNT) {
+        return lidc_error(log, span, "unknown attribute '%s'", name);
+    }
+    if (!(known[id].sites & 1 << site)) {
+        return lidc_error(log, span, "[%s] does not apply to %s", name,
+                          site_names[site]);
+    }
+    if (attribute->kind != known[id].argument) {
+        return lidc_error(log, span, "write this attribute as [%s%s]", name,
+                          known[id].example ?: "");
+    }
+    if (seen->get[id] && id != LIDC_WHEN) {
+        return lidc_error(log, span, "[%s] is given twice", name);
+    }
+    for (int i = 0; known[id].family && i < LIDC_ATTRIBUTE_COUNT; i++) {
+        if (seen->get[i] && known[i].family == known[id].family) {
+            return lidc_error(log, span, "[%s] cannot be combined with [%s]",
+                              name, known[i].name);
+        }
+    }
+    return true;
+}
+
+LidcAttributes lidc_check_attributes(LidcLog *log, LidcList list, LidcSite site)
+{
+    LidcAttributes found = { 0 };
+
+    LIDC_FOREACH(LidcAttribute, attribute, list) {
+        int id = 0;
+
+        while (id < LIDC_ATTRIBUTE_COUNT && !lidc_attribute_is(attribute, id)) {
+            id++;
+        }
+        if (check_attribute(log, attribute, id, site, &found)) {
+            found.get[id] = attribute;
+        }
+    }
+    return found;
+}

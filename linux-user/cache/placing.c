@@ -1,0 +1,123 @@
+/*
+ * Giving the guest's objects the addresses that their stored code has
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "qemu/osdep.h"
+#include "qemu/units.h"
+#include "qemu.h"
+#include "elf.h"
+#include "user/page-protection.h"
+#include "user-mmap.h"
+#include "linux-user/cache/stores.h"
+#include "linux-user/cache/tb-cache.h"
+#include "linux-user/guest/machine.h"
+#include "linux-user/memory/low-addresses.h"
+#include "linux-user/settings/settings.h"
+#include "tcg/image/placement.h"
+
+/* The file that this thread opened last, if a loader may be about to map it. */
+static __thread int opened_fd = -1;
+
+/* Set-uid programs keep their ASLR. */
+static bool places_objects(void)
+{
+    return cache_has_seed && !settings.secure;
+}
+
+/* Returns the size in memory of a movable ELF file, or 0. */
+static uint64_t movable_size(const Elf64_Ehdr *header, size_t size)
+{
+    const Elf64_Phdr *segments;
+    uint64_t start = UINT64_MAX, end = 0;
+
+    if (size < sizeof(*header) || memcmp(header->e_ident, ELFMAG, SELFMAG) ||
+        header->e_type != ET_DYN ||
+        header->e_machine != guest_machine.abi->machine ||
+        header->e_phoff % __alignof__(*segments) || header->e_phoff > size ||
+        header->e_phnum > (size - header->e_phoff) / sizeof(*segments)) {
+        return 0;
+    }
+    segments = (const void *)header + header->e_phoff;
+    for (int i = 0; i < header->e_phnum; i++) {
+        if (segments[i].p_type == PT_LOAD) {
+            start = MIN(start, segments[i].p_vaddr & TARGET_PAGE_MASK);
+            end = MAX(end, segments[i].p_vaddr + segments[i].p_memsz);
+        }
+    }
+    return end > start ? end - start : 0;
+}
+
+/* Returns 0 unless @length bytes are room for the object in @fd. */
+static vaddr place(int fd, vaddr length)
+{
+    union {
+        Elf64_Ehdr header;
+        uint8_t bytes[TBC_IDENTITY_BYTES];
+    } head;
+    struct stat status;
+    TbcDigest identity;
+    size_t size;
+
+    if (fstat(fd, &status) || !S_ISREG(status.st_mode)) {
+        return 0;
+    }
+    size = MIN(status.st_size, sizeof(head));
+    if (pread(fd, &head, size, 0) != size ||
+        movable_size(&head.header, size) - 1 >= length) {
+        return 0;
+    }
+    identity = tbc_object_identity(&head, status.st_size);
+    for (int choice = 0; choice < TBC_PLACEMENT_CHOICES; choice++) {
+        vaddr address = tbc_preferred_address(cache_seed, identity, choice,
+                                              length, low_addresses_bits());
+
+        if (!address || page_check_range_empty(address, address + length - 1)) {
+            return address;
+        }
+    }
+    return 0;
+}
+
+vaddr tb_cache_place_elf(vaddr hint, vaddr length, int fd)
+{
+    /* QEMU's address for a program is always the same, if the host has it. */
+    if (!places_objects() || (hint && !(hint >> low_addresses_bits()))) {
+        return hint;
+    }
+    return place(fd, length) ?: hint;
+}
+
+vaddr tb_cache_place_mapping(vaddr hint, vaddr length, int prot, int flags,
+                             int fd, off_t offset)
+{
+    if (!places_objects() || hint || offset ||
+        (flags & (MAP_TYPE | MAP_FIXED | MAP_FIXED_NOREPLACE)) != MAP_PRIVATE) {
+        return hint;
+    }
+    if (flags & MAP_ANONYMOUS) {
+        /* To align an object to more than a page, glibc first reserves room. */
+        fd = prot == PROT_NONE && !(flags & MAP_NORESERVE) ? opened_fd : -1;
+    }
+    if (fd < 0 || fd != opened_fd) {
+        return hint;
+    }
+    opened_fd = -1;
+    return place(fd, length);
+}
+
+int tb_cache_opened(int fd, int flags)
+{
+    if (fd >= 0 && (flags & O_ACCMODE) == O_RDONLY) {
+        opened_fd = fd;
+    }
+    return fd;
+}
+
+bool cache_address_is_steady(const GuestObject *object)
+{
+    return object->bias == 0 ||
+           tbc_is_preferred_address(object->text_start, low_addresses_bits()) ||
+           (object->bias <= elf_et_dyn_base &&
+            elf_et_dyn_base - object->bias < 1 * GiB);
+}

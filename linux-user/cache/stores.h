@@ -1,0 +1,24 @@
+/*
+ * What the parts of the cache's glue share
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef LINUX_USER_CACHE_STORES_H
+#define LINUX_USER_CACHE_STORES_H
+
+#include "linux-user/object/guest-object.h"
+#include "tcg/store/writer.h"
+
+extern TbcStores cache_stores;
+
+/* It chooses the objects' addresses. Without one, the cache is off. */
+extern TbcDigest cache_seed;
+extern bool cache_has_seed;
+
+/* Offers the guest's objects to the cache. */
+extern GuestObjectObserver cache_observer;
+
+/* Whether an object will lie at the same address in the next run. */
+bool cache_address_is_steady(const GuestObject *object);
+
+#endif

@@ -1,0 +1,61 @@
+/*
+ * The state of an x86-64 guest's CPU
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "qemu/osdep.h"
+#include "qemu.h"
+#include "user-internals.h"
+#include "linux-user/guest/cpu.h"
+#include "linux-user/x86_64/callback-stub.h"
+
+const char *guest_why_inexact(char **guest_environment)
+{
+    const char *tunables = g_environ_getenv(guest_environment,
+                                            "GLIBC_TUNABLES");
+    CPUX86State *env = cpu_env(thread_cpu);
+
+    if (!(env->features[FEAT_1_ECX] & CPUID_EXT_FMA) ||
+        !(env->features[FEAT_7_0_EBX] & CPUID_7_0_EBX_AVX2) ||
+        (tunables && strstr(tunables, "glibc.cpu.hwcaps"))) {
+        return "the guest may not use FMA, so it would round differently";
+    }
+    return NULL;
+}
+
+GBytes *guest_cpu_features(CPUX86State *env)
+{
+    uint32_t vendor[] = {
+        env->cpuid_vendor1, env->cpuid_vendor2, env->cpuid_vendor3
+    };
+    GByteArray *bytes = g_byte_array_new();
+
+    g_byte_array_append(bytes, (void *)env->features, sizeof(env->features));
+    g_byte_array_append(bytes, (void *)vendor, sizeof(vendor));
+    return g_byte_array_free_to_bytes(bytes);
+}
+
+void guest_new_thread(CPUX86State *env)
+{
+    env->native = (X86NativeState) { 0 };
+}
+
+bool guest_in_leaf(CPUX86State *env)
+{
+    return env->native.leaf;
+}
+
+/* A leaf would start again after each fault, but a full call goes on. */
+bool guest_abandon_leaf(CPUX86State *env)
+{
+    uint64_t leaf = env->native.leaf;
+
+    env->native.leaf = 0;
+    if (!(leaf & X86_LEAF_IS_FUNCTION)) {
+        env->eip = leaf;
+        return false;
+    }
+    env->regs[R_R11] = leaf & ~X86_LEAF_IS_FUNCTION;
+    env->eip = LEAF_RETRY;
+    return true;
+}

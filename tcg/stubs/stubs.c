@@ -1,0 +1,58 @@
+/*
+ * The hooks in tcg/, for a guest without our additions
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "qemu/osdep.h"
+#include "exec/exec-all.h"
+#include "tcg/busy-pages.h"
+#include "tcg/cache/cache.h"
+#include "tcg/sse/ops.h"
+
+bool page_is_busy(vaddr address)
+{
+    return false;
+}
+
+void busy_page_written(vaddr address)
+{
+}
+
+void busy_pages_remapped(vaddr start, vaddr last, bool same_mapping)
+{
+    tb_invalidate_phys_range(start, last);
+}
+
+void tb_cache_drop_range(vaddr start, vaddr last, const char *reason)
+{
+}
+
+TranslationBlock *tb_cache_lookup(CPUState *cpu, vaddr pc, uint64_t cs_base,
+                                  uint32_t flags, uint32_t cflags)
+{
+    return NULL;
+}
+
+void tb_cache_before_translation(CPUState *cpu, vaddr pc, uint64_t cs_base,
+                                 uint32_t flags, uint32_t cflags)
+{
+}
+
+void tb_cache_after_translation(const TranslationBlock *tb, size_t size)
+{
+}
+
+bool tb_cache_contains(const void *host_pc)
+{
+    return false;
+}
+
+TranslationBlock *tb_cache_lookup_host(uintptr_t host_pc)
+{
+    return NULL;
+}
+
+void sse_compute_exactly(CPUArchState *env, SseCall *call)
+{
+    g_assert_not_reached();
+}
