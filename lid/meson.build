@@ -20,6 +20,7 @@ lid_verdict_sources = files(
 
 lid_runtime_sources = files(
   'bind/bind.c',
+  'bind/churn.c',
   'bind/dlopen.c',
   'bind/host-loading.c',
   'bind/link.c',

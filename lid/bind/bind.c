@@ -5,8 +5,9 @@
  */
 #include <string.h>
 #include "lid/bind/bind.h"
-#include "lid/bind/link.h"
+#include "lid/bind/churn.h"
 #include "lid/bind/host-loading.h"
+#include "lid/bind/link.h"
 #include "lid/bind/replacements.h"
 #include "lid/call/pointer.h"
 
@@ -142,6 +143,9 @@ static char *decide(LidModule *module, const char *path)
         find_relative(description, false)) {
         return g_strdup("the host's copy already serves another copy of it");
     }
+    if (lid_churn_load(description) && !sibling && !policy.strict) {
+        return g_strdup("it is unloaded too soon, each time, to repay binding");
+    }
     if (sibling && !sibling->verdict) {
         return g_strdup_printf("%s, of the same group, is emulated: %s",
                                lid_soname(sibling->description),
@@ -189,6 +193,7 @@ static void try_native(LidModule *module, const char *path)
     lid_host_adopt(module);
     add_functions(module);
     lid_pointers_invalidate();
+    lid_churn_bound(module->description);
     lid_log("%s is native, with %zu gates from %s", soname,
             module->function_count, module->description->file->path);
 }
@@ -211,6 +216,9 @@ LidModule *lid_bind(const LidElf *elf, const char *path, uintptr_t bias)
 void lid_unbind(LidModule *module)
 {
     g_ptr_array_remove(modules, module);
+    if (module->description) {
+        lid_churn_unload(module->description);
+    }
     if (module->verdict) {
         lid_log("%s is unloaded", lid_soname(module->description));
         lid_host_disown(module);

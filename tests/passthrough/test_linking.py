@@ -119,6 +119,13 @@ def test_loading(emulator, build, which, tmp_path, scenario, native):
     passes(emulator, build.program("loading.c"), scenario, native=[native], env=which.env)
 
 
+def test_a_library_that_never_stays_is_left_emulated_until_it_does(emulator, build, which):
+    shutil.copy(which.guest, emulator.scratch / "first.so")
+    result = passes(emulator, build.program("loading.c"), "churn", native=[WHICH], env=which.env)
+    assert "unloaded too soon" in result.libraries(WHICH)[1]["reason"]
+    assert (emulator.scratch / "side").read_text() == "host"
+
+
 def test_musl_guest(emulator, build, probe):
     probe.guest = build.shared(PROBE, "probe.c", compiler=["musl-gcc"])
     program = build.program("two-libcs.c", "-DCONSTANT_STDOUT", *probe.link,

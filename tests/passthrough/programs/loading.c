@@ -4,6 +4,8 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include <dlfcn.h>
+#include <fcntl.h>
+#include <time.h>
 #include "sql.h"
 
 static void *load(const char *path)
@@ -31,6 +33,28 @@ static void reopen(void)
         SHOW(call(library, "which_count"));
         dlclose(library);
     }
+}
+
+/* One long stay brings native calls back. */
+static void churn(void)
+{
+    int sum = 0;
+
+    for (int round = 0; round < 300; round++) {
+        void *library = load("./first.so");
+        clock_t start = clock();
+
+        sum += call(library, "which_count");
+        while (round == 298 && clock() - start < CLOCKS_PER_SEC) {
+            continue;
+        }
+        if (round == 299) {
+            dprintf(creat("side", 0600), "%s",
+                    ((char *(*)(void))dlsym(library, "which_side"))());
+        }
+        dlclose(library);
+    }
+    SHOW(sum);
 }
 
 static void reopen_sqlite(void)
@@ -87,6 +111,7 @@ static void replaced_on_disk(void)
 int main(int argc, char **argv)
 {
     RUN(reopen);
+    RUN(churn);
     RUN(reopen_sqlite);
     RUN(two_copies);
     RUN(replaced_on_disk);
