@@ -74,7 +74,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     add("--load", action="append", type=Path, default=[], metavar="FILE",
         help="start from a saved run, and run only the NAMEs given; later rows replace earlier")
     add("--chart", type=Path, metavar="FILE", help="draw the speed-ups, as SVG or PNG")
-    add("--write-docs", action="store_true", help="rewrite docs/performance.md and docs/speed.svg")
+    add("--write-docs", action="store_true", help="rewrite the figures and the chart in docs/")
     options = parser.parse_intermixed_args(argv)
     if unknown := set(options.skip) - COLUMNS - dict(options.peer).keys():
         parser.error(f"no such column: {min(unknown)} (try {', '.join(sorted(COLUMNS))})")
@@ -160,6 +160,8 @@ def main(argv: Sequence[str]) -> int:
             status |= bool(tables.problems(cells, GROUPS))
             if options.write_docs:
                 manual.write_section(alike, cells)
+            if options.write_docs and kind == "direct":
+                manual.write_overview(cells)
             charts = [manual.CHART] if options.write_docs and kind == "direct" else []
             if options.chart and kind == runs[-1].kind:
                 charts.append(options.chart)

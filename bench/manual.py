@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Rewrites the generated sections of docs/performance.md."""
+"""Rewrites docs/results.md, and the generated sections of docs/performance.md."""
 
 from pathlib import Path
 
@@ -7,8 +7,11 @@ from bench import ROOT, BenchError, tables
 from bench.results import Cells, Run
 from bench.workloads import GROUPS
 
-PAGE = ROOT / "docs/performance.md"
+PAGE = ROOT / "docs/results.md"
+OVERVIEW = ROOT / "docs/performance.md"
 CHART = ROOT / "docs/speed.svg"
+HEADLINE = ("sqlite-shell", "rsa2048-sign", "zlib", "dgemm", "libm-loop", "python-sqlite",
+            "integer-mean", "float-mean", "cold-python", "warm-mean", "fork-exec", "make")
 MEANINGS = {"direct": "", "nested": " Nested: AArch64 builds timed under qemu-aarch64.",
             "instructions": " Nested: AArch64 instructions counted under qemu-aarch64."}
 
@@ -18,13 +21,21 @@ def provenance(runs: list[Run]) -> str:
                    f"{' Small sizes.' if run.small else ''}\n" for run in runs)
 
 
-def write_section(runs: list[Run], cells: Cells, page: Path = PAGE) -> None:
-    kind = runs[0].kind
-    begin, end = f"<!-- begin {kind} -->\n", f"<!-- end {kind} -->\n"
+def replace_section(page: Path, name: str, text: str) -> None:
+    begin, end = f"<!-- begin {name} -->\n", f"<!-- end {name} -->\n"
     before, _, rest = page.read_text().partition(begin)
     _, found, after = rest.partition(end)
     if not found:
         raise BenchError(f"{page} needs the lines {begin.strip()} and {end.strip()}")
+    page.write_text(f"{before}{begin}\n{text}\n{end}{after}")
+
+
+def write_section(runs: list[Run], cells: Cells, page: Path = PAGE) -> None:
+    kind = runs[0].kind
     titles = not any(run.small for run in runs)  # they state the full sizes
-    section = f"{provenance(runs)}\n{tables.report(cells, GROUPS, kind, titles)}"
-    page.write_text(f"{before}{begin}\n{section}\n{end}{after}")
+    replace_section(page, kind, f"{provenance(runs)}\n{tables.report(cells, GROUPS, kind, titles)}")
+
+
+def write_overview(cells: Cells, page: Path = OVERVIEW) -> None:
+    replace_section(page, "headline", tables.headline(cells, GROUPS, HEADLINE))
+    replace_section(page, "misses", tables.misses(cells, GROUPS))

@@ -73,6 +73,31 @@ def speedup_table(cells: Cells, rows: list[Row], titles: bool) -> str:
          *(times(ratio(cells, row.name, "stock", name)) for name in columns)] for row in rows])
 
 
+def titles_of(cells: Cells, groups: Sequence[Group]) -> dict[str, str]:
+    """A summary's own title does not say what it sums up."""
+    return {row.name: f"{group.title}: {row.title.lower()}"
+            if row in (summary.row for summary in group.summaries) else row.title
+            for group in groups for row in rows_of(group) if row.name in cells}
+
+
+def headline(cells: Cells, groups: Sequence[Group], names: Sequence[str]) -> str:
+    titles = titles_of(cells, groups)
+    return layout([["Work", "Faster than stock", "Time ÷ native"]] + [
+        [titles[name], times(ratio(cells, name, "stock", "ours")),
+         times(ratio(cells, name, "ours", "native"))] for name in names if name in cells])
+
+
+def misses(cells: Cells, groups: Sequence[Group]) -> str:
+    """Targets that were not met, and any other row in which stock QEMU wins."""
+    titles = titles_of(cells, groups)
+    lines = [[verdict.row, titles[verdict.row], verdict_text(verdict)]
+             for verdict in verdicts(cells, groups) if verdict.outcome != "met"]
+    for name in titles.keys() - {line[0] for line in lines}:
+        if (slowdown := ratio(cells, name, "ours", "stock") or 0) > 1:
+            lines.append([name, titles[name], f"{times(slowdown)} stock's cost"])
+    return layout([["Row", "Work", "Result"], *sorted(lines)]) if lines else "None.\n"
+
+
 def problems(cells: Cells, groups: Sequence[Group]) -> list[str]:
     workloads = {workload.name: workload for group in groups for workload in group.workloads}
     return [f"{workload.name}, {name}: " + (f"failed: {cell.failure}" if cell.failure else

@@ -136,6 +136,16 @@ def test_saved_runs_merge_by_row_and_print(tmp_path):
         assert text in result.stdout
 
 
+def test_the_overview_has_the_headline_rows_and_every_miss(tmp_path):
+    page = tmp_path / "page.md"
+    page.write_text(manual.OVERVIEW.read_text())
+    manual.write_overview({"zlib": row(native=1, stock=6, ours=2), "brk": row(stock=4, ours=5),
+                           "fib": row(stock=9, ours=3)}, page)
+    headline, misses = page.read_text().split("<!-- end misses -->")[0].split("<!-- begin misses")
+    assert "3.00×" in headline and "fib" not in headline + misses
+    assert "missed (2.00×)" in misses and "1.25× stock's cost" in misses
+
+
 def test_writing_docs_replaces_one_section_and_labels_nested_runs(tmp_path):
     page = tmp_path / "page.md"
     page.write_text(manual.PAGE.read_text())

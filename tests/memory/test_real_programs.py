@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from harness import BUILD, ROOT, run
-from passthrough.building import CRYPTO, MATH, PYTHON, SQLITE, ZLIB, assert_native, passes
+from passthrough.building import CRYPTO, PYTHON, SQLITE, ZLIB, assert_native, passes
 
 JITS = ROOT / "tests/translation"
 REDIS = """
@@ -36,7 +36,7 @@ def build_with(*command, **options):
 
 
 def node(scratch):
-    return [shutil.which("node"), JITS / "jit.js"], [MATH]
+    return [shutil.which("node"), JITS / "jit.js"], ["libc.so.6"]
 
 
 def java(scratch):
