@@ -26,19 +26,23 @@ static bool places_objects(void)
 }
 
 /* Returns the size in memory of a movable ELF file, or 0. */
-static uint64_t movable_size(const Elf64_Ehdr *header, size_t size)
+static uint64_t movable_size(int fd, const Elf64_Ehdr *header, size_t head_size)
 {
-    const Elf64_Phdr *segments;
+    g_autofree Elf64_Phdr *segments = NULL;
     uint64_t start = UINT64_MAX, end = 0;
+    size_t size;
 
-    if (size < sizeof(*header) || memcmp(header->e_ident, ELFMAG, SELFMAG) ||
-        header->e_type != ET_DYN ||
-        header->e_machine != guest_machine.abi->machine ||
-        header->e_phoff % __alignof__(*segments) || header->e_phoff > size ||
-        header->e_phnum > (size - header->e_phoff) / sizeof(*segments)) {
+    if (head_size < sizeof(*header) ||
+        memcmp(header->e_ident, ELFMAG, SELFMAG) || header->e_type != ET_DYN ||
+        header->e_machine != guest_machine.abi->machine) {
         return 0;
     }
-    segments = (const void *)header + header->e_phoff;
+    /* Tools that rewrite a file, as BOLT does, put these near its end. */
+    size = header->e_phnum * sizeof(*segments);
+    segments = g_malloc(size);
+    if (pread(fd, segments, size, header->e_phoff) != size) {
+        return 0;
+    }
     for (int i = 0; i < header->e_phnum; i++) {
         if (segments[i].p_type == PT_LOAD) {
             start = MIN(start, segments[i].p_vaddr & TARGET_PAGE_MASK);
@@ -64,7 +68,7 @@ static vaddr place(int fd, vaddr length)
     }
     size = MIN(status.st_size, sizeof(head));
     if (pread(fd, &head, size, 0) != size ||
-        movable_size(&head.header, size) - 1 >= length) {
+        movable_size(fd, &head.header, size) - 1 >= length) {
         return 0;
     }
     identity = tbc_object_identity(&head, status.st_size);

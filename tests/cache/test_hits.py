@@ -2,6 +2,7 @@
 """What the cache serves."""
 
 import shutil
+from struct import pack_into, unpack_from
 import subprocess
 from pathlib import Path
 
@@ -61,6 +62,18 @@ def test_only_what_ran_is_stored_and_later_runs_add(cache, static_guest):
     assert second.blocks("translated") < first.blocks("translated") / 4
     assert second.blocks("from_cache") > before.blocks("from_cache") + 50
     assert len(cache.images) == 1
+
+
+def test_library_whose_program_headers_are_at_its_end(cache, guest):
+    plugin = build_plugin(cache.scratch / "late.so", 1)
+    content = bytearray(plugin.read_bytes())
+    content += bytes(-len(content) % 8)
+    (offset,), (size, count) = unpack_from("Q", content, 32), unpack_from("HH", content, 54)
+    pack_into("Q", content, 32, len(content))
+    plugin.write_bytes(content + content[offset:offset + size * count])
+    assert len(content) > 4096
+    cache.warm(guest, "open", plugin)
+    assert cache.hit(plugin), cache.log
 
 
 def test_libraries_hit_in_any_order(cache, guest):
