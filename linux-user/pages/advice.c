@@ -6,6 +6,7 @@
 #include "qemu/osdep.h"
 #include "qemu.h"
 #include "user/page-protection.h"
+#include "linux-user/memory/probe.h"
 #include "linux-user/pages/host-pages.h"
 #include "linux-user/pages/large-pages.h"
 
@@ -73,6 +74,43 @@ static int discard(vaddr start, vaddr end)
     return error ? fail(error) : 0;
 }
 
+static void zero_within_file(vaddr start, vaddr end)
+{
+    for (vaddr at = start; at < end; at += TARGET_PAGE_SIZE) {
+        if (kernel_can_access((uintptr_t)g2h_untagged(at), true)) {
+            guest_page_copy(g2h_untagged(at), NULL);
+        }
+    }
+}
+
+/* Punches a hole in a shared file, of which the edges can only be zeroed. */
+static int remove_shared(vaddr start, vaddr end)
+{
+    vaddr whole_start = MIN(ROUND_UP(start, HOST_PAGE), end);
+    vaddr whole_end = MAX(ROUND_DOWN(end, HOST_PAGE), whole_start);
+
+    if (!page_check_range(start, end - start, PAGE_VALID)) {
+        return fail(ENOMEM);
+    }
+    for (vaddr at = start, stop; at < end; at = stop) {
+        stop = end;
+        if (backing_at(at, &stop).kind != BACKING_SHARED) {
+            return fail(backing_at(at, NULL).file ? EACCES : EINVAL);
+        }
+    }
+    if (!page_check_range(start, end - start, PAGE_WRITE)) {
+        return fail(EACCES);
+    }
+    if (whole_start < whole_end &&
+        madvise(g2h_untagged(whole_start), whole_end - whole_start,
+                MADV_REMOVE)) {
+        return -1;
+    }
+    zero_within_file(start, whole_start);
+    zero_within_file(whole_end, end);
+    return 0;
+}
+
 /* The host would wipe the neighbours too, so the child does it. */
 static int wipe_on_fork(vaddr start, vaddr end, bool wipe)
 {
@@ -110,6 +148,8 @@ int large_pages_advise(vaddr start, vaddr size, int advice)
     WITH_MMAP_LOCK_GUARD() {
         if (advice == MADV_DONTNEED) {
             result = discard(start, start + size);
+        } else if (advice == MADV_REMOVE) {
+            result = remove_shared(start, start + size);
         } else if (advice == MADV_WIPEONFORK || advice == MADV_KEEPONFORK) {
             result = wipe_on_fork(start, start + size,
                                   advice == MADV_WIPEONFORK);

@@ -176,6 +176,21 @@ static void do_discard(int first, int count)
     }
 }
 
+static void do_remove(int first, int count)
+{
+    for (int i = first; i < first + count; i++) {
+        if (model[i].kind != SHARED || model[i].prot != RW) {
+            count = i - first;
+        }
+    }
+    if (madvise(arena[first], count * PAGE, MADV_REMOVE)) {
+        fail(strerror(errno), first);
+    }
+    for (int i = first; i < first + count; i++) {
+        shared_values[model[i].file_page] = 0;
+    }
+}
+
 static void do_fork(int first, int count)
 {
     int status;
@@ -276,7 +291,7 @@ int main(int argc, char **argv)
     } calls[] = {
         CALL(map), CALL(map), CALL(unmap), CALL(protect), CALL(write),
         CALL(write), CALL(run), CALL(discard), CALL(fork), CALL(remap),
-        CALL(remap), CALL(query),
+        CALL(remap), CALL(query), CALL(remove),
     };
 
     setbuf(stdout, NULL);
