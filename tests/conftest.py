@@ -3,7 +3,7 @@
 
 import pytest
 
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("harness", "passthrough.building")
 
 from arm_kernel import Machines  # noqa: E402
 from armvm import kernels  # noqa: E402

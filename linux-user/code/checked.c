@@ -8,17 +8,19 @@
 #include "exec/exec-all.h"
 #include "exec/page-protection.h"
 #include "user/page-protection.h"
-#include "tcg/busy-pages.h"
 #include "linux-user/code/checked.h"
+#include "linux-user/memory/address-space.h"
 #include "linux-user/object/guest-object.h"
+#include "tcg/busy-pages.h"
 #include "tcg/cache/cache.h"
 
 bool code_is_checked(vaddr pc)
 {
     int flags = page_get_flags(pc);
 
-    if (!(flags & PAGE_VALID)) {
-        return false;   /* a gate to the host's code */
+    /* A gate to the host's code, or a page of the kernel's with no content. */
+    if (!(flags & PAGE_VALID) || !guest_range_is_mappable(pc, 1)) {
+        return false;
     }
     if ((flags & PAGE_CHECKED) || page_is_busy(pc)) {
         return true;

@@ -2,9 +2,9 @@
 """What the cache serves."""
 
 import shutil
-from struct import pack_into, unpack_from
 import subprocess
 from pathlib import Path
+from struct import pack_into, unpack_from
 
 import pytest
 from cache.support import HERE, build_guest, build_plugin

@@ -78,7 +78,7 @@ def test_every_message_has_a_golden_file():
     golden = "".join(path.read_text() for path in HERE.glob("*/*.txt"))
     call = re.compile(r'(?:lidc_(?:error|warning|note)|FAIL)\([^";]*((?:"(?:\\.|[^"])*"\s*)+)')
     messages = ["".join(re.findall(r'"((?:\\.|[^"])*)"', literals)).replace('\\"', '"')
-                for source in ROOT.glob("lidc/*.[cly]")
+                for source in [*ROOT.glob("lidc/*.c"), *ROOT.glob("lidc/front/*.[cly]")]
                 for literals in call.findall(source.read_text())]
     assert len(messages) > 50
     assert [message for message in messages

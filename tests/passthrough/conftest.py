@@ -2,10 +2,7 @@
 """Fixtures for the tests of library passthrough."""
 
 import pytest
-
-pytest.register_assert_rewrite("passthrough.building")
-
-from passthrough.building import Builder  # noqa: E402
+from passthrough.building import Builder
 
 
 @pytest.fixture(scope="session")

@@ -9,12 +9,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
-#include "lid/object/function.h"
-#include "lid/object/module.h"
+#include "lid/bind/bind.h"
+#include "lid/call/marshal.h"
 #include "lid/call/pointer.h"
 #include "lid/call/stack.h"
-#include "lid/plan/varargs.h"
 #include "lid/host/waiting.h"
+#include "lid/object/function.h"
+#include "lid/object/module.h"
+#include "lid/plan/varargs.h"
 #include "lidc/front/compile.h"
 
 /* The pretend guest's functions are at these addresses. */
