@@ -53,3 +53,14 @@ def test_with_a_hard_stack_limit_only_the_c_library_stays_high(kernel, library, 
     assert result.status == 0 and result.native(SONAME) == 4
     assert [line for line in result.stdout.splitlines()
             if not line.startswith("libc: ") and "are low" not in line] == []
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("sanitizer", ["address", "thread"])
+def test_sanitizers(kernel, program, sanitizer):
+    if "39bit" in kernel.kernel:
+        pytest.skip("their shadow memory does not fit")
+    options = dict.fromkeys(["ASAN_OPTIONS", "TSAN_OPTIONS"], "detect_leaks=0:symbolize=0")
+    result = kernel.run(program("use-after-free.c", f"-fsanitize={sanitizer}", "-O0", "-w"),
+                        env=options)
+    assert "Sanitizer: heap-use-after-free" in result.stderr

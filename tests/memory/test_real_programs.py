@@ -56,7 +56,7 @@ def python(scratch):
 
 def rustc(scratch):
     (scratch / "sum.rs").write_text("pub fn sum(all: &[u64]) -> u64 { all.iter().sum() }")
-    return ["/usr/bin/rustc", "-O", "--crate-type=lib", "--emit=asm=/dev/stdout", "sum.rs"], []
+    return ["/usr/bin/rustc", "--crate-type=lib", "--emit=asm=/dev/stdout", "sum.rs"], []
 
 
 def redis(scratch):
