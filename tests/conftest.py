@@ -45,7 +45,8 @@ def pytest_addoption(parser):
 def runs_on(item, kernel):
     parameters = item.callspec.params if hasattr(item, "callspec") else {}
     return parameters.get("kernel") == kernel or (
-        parameters.get("emulator") == "aarch64" and item.nodeid.startswith(KERNEL_MATTERS))
+        parameters.get("emulator") == "aarch64" and item.nodeid.startswith(KERNEL_MATTERS)
+        and not item.get_closest_marker("not_in_vm"))
 
 
 def pytest_collection_modifyitems(config, items):

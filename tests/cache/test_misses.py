@@ -81,6 +81,7 @@ def debug(path, packets, replies):
                 stub.sendall(b"+")
 
 
+@pytest.mark.not_in_vm
 def test_code_patched_by_a_debugger(cache, static_guest):
     cache.warm(static_guest, "answer")
     answer = int(re.search(r"(\w+) T answer\n", run(["nm", static_guest]).stdout)[1], 16)
@@ -104,6 +105,7 @@ def assert_all_missed(cache, result, program):
     assert cache.said(program, NO_IMAGE)
 
 
+@pytest.mark.not_in_vm
 def test_another_emulator_build(cache, static_guest):
     cache.warm(static_guest, "answer", flags=["-lid", "none"])
     is_nested = cache.emulator.host == "aarch64"

@@ -23,6 +23,7 @@ def test_unmasked_exceptions_trap(emulator):
     assert result.stdout.count("trapped") == 3 and "at the site 1" in result.stdout
 
 
+@pytest.mark.not_in_vm
 def test_only_the_switch_brings_back_helpers(emulator):
     program = compile_c(emulator.scratch / "estimates", "-static",
                         Path(__file__).with_name("estimates.c"), "-lm")

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from harness import AARCH64_SYSROOT, BUILD, HANG_SECONDS, ROOT, compile_c, run
 
-ROOTS = BUILD / "import-roots"
+ROOTS = ROOT / "build/import-roots"
 
 
 @pytest.fixture(scope="session")

@@ -119,7 +119,9 @@ def test_loading(emulator, build, which, tmp_path, scenario, native):
     passes(emulator, build.program("loading.c"), scenario, native=[native], env=which.env)
 
 
-def test_a_library_that_never_stays_is_left_emulated_until_it_does(emulator, build, which):
+def test_a_library_that_never_stays_is_left_emulated_until_it_does(emulator, build):
+    """The host's copy is so slow to load that any machine's stays are brief."""
+    which = build.library(emulator, "which.c", host=["-DSLOW_TO_LOAD"])
     shutil.copy(which.guest, emulator.scratch / "first.so")
     result = passes(emulator, build.program("loading.c"), "churn", native=[WHICH], env=which.env)
     assert "unloaded too soon" in result.libraries(WHICH)[1]["reason"]

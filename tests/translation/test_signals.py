@@ -82,6 +82,6 @@ def test_an_uncaught_signal_is_only_logged(emulator):
 
 def test_core_dump(emulator):
     """It takes several locks, whose order a debug build checks."""
-    result = emulator.run("/bin/sh", "-c", "ulimit -c 65536; kill -QUIT $$")
-    assert result.status == -signal.SIGQUIT
+    result = emulator.run("/bin/sh", "-c", "ulimit -c 65536; kill -ABRT $$")
+    assert result.status == -signal.SIGABRT
     assert list(emulator.scratch.glob("qemu_*.core"))

@@ -38,6 +38,19 @@ int which_extra(void)
 }
 #endif
 
+#ifdef SLOW_TO_LOAD
+#include <time.h>
+
+static __attribute__((constructor)) void take_20_ms(void)
+{
+    clock_t start = clock();
+
+    while (clock() - start < CLOCKS_PER_SEC / 50) {
+        continue;
+    }
+}
+#endif
+
 #ifdef GNU_EXTENSIONS
 static const char *chosen_side(void)
 {
