@@ -71,6 +71,7 @@ class Emulator:
 
     host: str
     scratch: Path
+    page_size = 4096
 
     @property
     def command(self):

@@ -8,23 +8,27 @@ EMULATED = ["-lid", "none"]
 
 
 @pytest.fixture
-def library(tmp_path):
-    """The program leaves the function as it found it."""
+def libraries(emulator, tmp_path):
+    """The program rewrites one, and leaves it as it found it."""
+    if emulator.page_size > 4096:
+        return []  # It would be a copy of its file: see docs/limits.md.
     (tmp_path / "answer.c").write_text("int answer(void) { return 1; }")
-    return compile_c(tmp_path / "answer.so", "-shared", "-fcf-protection=none",
-                     tmp_path / "answer.c")
+    return [compile_c(tmp_path / "answer.so", "-shared", "-fcf-protection=none",
+                      tmp_path / "answer.c")]
 
 
 @pytest.mark.parametrize("flags", ["", "-disable-opt all", "-one-insn-per-tb"])
-def test_every_writer_is_seen(emulator, program, library, flags):
-    result = emulator.same_as_direct(program("writers"), library, flags=[*EMULATED, *flags.split()])
+def test_every_writer_is_seen(emulator, program, libraries, flags):
+    result = emulator.same_as_direct(program("writers"), *libraries,
+                                     flags=[*EMULATED, *flags.split()])
     assert result.stdout.endswith("released 0x7\n")
 
 
-def test_every_writer_is_seen_with_a_warm_cache(emulator, program, library):
+def test_every_writer_is_seen_with_a_warm_cache(emulator, program, libraries):
     cache = emulator.scratch / "cache"
     for _ in range(2):
-        result = emulator.same_as_direct(program("writers"), library, flags=["-tb-cache", cache])
+        result = emulator.same_as_direct(program("writers"), *libraries,
+                                         flags=["-tb-cache", cache])
         assert emulator.direct("flock", cache, "true").status == 0
     assert result.blocks("from_cache") > 0
 

@@ -64,6 +64,7 @@ def test_switches_are_listed_and_checked(emulator):
         assert "no optimisation is named 'typo'" in result.stderr
 
 
+@pytest.mark.not_in_vm
 def test_debugger_stops_in_code_that_was_linked(emulator, program):
     guest, socket = program("returns", "-static"), emulator.scratch / "gdb"
     commands = [f"target remote {socket}", "handle SIGSEGV nostop", "break *odd_stack",

@@ -299,7 +299,9 @@ int main(int argc, char **argv)
     frequent_changes();
     process_memory(own_function);
     process_memory(constant(map(RWX, MAP_PRIVATE | MAP_ANONYMOUS, -1), 9));
-    library_writes(argv[1]);
+    if (argc > 1) {
+        library_writes(argv[1]);
+    }
     file_writes();
     other_views();
     other_process();
