@@ -123,7 +123,7 @@ static void ways(void)
 
 static void errors(char **names)
 {
-    static char huge[200000];
+    static char huge[33 * 65536];   /* the limit is 32 of the host's pages */
     char *huge_argv[] = { memset(huge, 'x', sizeof(huge) - 1), NULL };
 
     for (; *names; names++) {

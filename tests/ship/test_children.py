@@ -151,6 +151,7 @@ def test_host_program_runs_directly(tmp_path):
     Emulator("x86_64", tmp_path).same_as_direct("/bin/sh", "-c", "./host 2>&1")
 
 
+@pytest.mark.not_in_vm
 def test_switched_off(emulator):
     result = emulator.run("-child-exec", "off", "-r", "9.9.9", "/usr/bin/env", "/bin/uname", "-r")
     assert result.outcome == emulator.direct("/bin/uname", "-r").outcome
