@@ -5,6 +5,7 @@
  */
 #include "tcg/links.h"
 #include "tcg/ops.h"
+#include "tcg/regions.h"
 #include "tcg/techniques.h"
 
 static void tcg_out_block_entry(TCGContext *s);

@@ -12,10 +12,11 @@
 #include "tcg/tcg.h"
 #include "tcg/links.h"
 #include "tcg/ops.h"
+#include "tcg/regions.h"
 #include "tcg/techniques.h"
 
 #define ARENA_CHUNK_SIZE (64 * 1024)
-#define REGION_BITS 20
+#define AREA_BITS 20
 
 typedef struct LinkMode {
     uint32_t flags, cflags;
@@ -37,14 +38,15 @@ typedef struct TableLink {
 } TableLink;
 
 LinkStubs link_stubs;
-bool links_in_use;
+bool links_in_use, regions_in_use;
+uint32_t region_features;
 GArray *block_exits;
 bool block_is_portable;
 
 /* All of these change under mmap_lock. */
 static LinkMode *modes;
-/* For each region of guest addresses, a table from address to links. */
-static GHashTable *regions;
+/* For each area of guest addresses, a table from address to links. */
+static GHashTable *areas;
 static unsigned generation;     /* counts invalidations */
 static GPtrArray *arena;
 static size_t arena_left;
@@ -94,8 +96,8 @@ static LinkMode *add_mode(uint32_t flags, uint32_t cflags)
 
     mmap_lock();
     if (!modes) {
-        regions = g_hash_table_new_full(NULL, NULL, NULL,
-                                        (GDestroyNotify)g_hash_table_unref);
+        areas = g_hash_table_new_full(NULL, NULL, NULL,
+                                      (GDestroyNotify)g_hash_table_unref);
         arena = g_ptr_array_new_with_free_func(g_free);
         no_target.jump_entry = link_stubs.leave_at;
         no_target.call_entry = link_stubs.leave_at_call;
@@ -120,31 +122,34 @@ static void enter_mode(ThreadLinks *thread, uint32_t flags, uint32_t cflags)
     qatomic_set(&thread->mode, mode);
     thread->table = mode->table;
     empty_ring(thread);
+    if (thread->returns.start) {
+        return_stack_empty(&thread->returns);
+    }
 }
 
-static GHashTable *region_of(uint64_t pc)
+static GHashTable *area_of(uint64_t pc)
 {
-    return modes ? g_hash_table_lookup(regions, (void *)(pc >> REGION_BITS))
+    return modes ? g_hash_table_lookup(areas, (void *)(pc >> AREA_BITS))
                  : NULL;
 }
 
 static Link *links_to(uint64_t pc)
 {
-    GHashTable *region = region_of(pc);
+    GHashTable *area = area_of(pc);
 
-    return region ? g_hash_table_lookup(region, (void *)pc) : NULL;
+    return area ? g_hash_table_lookup(area, (void *)pc) : NULL;
 }
 
 static void add_link(uint64_t pc, Link *link)
 {
-    GHashTable *region = region_of(pc);
+    GHashTable *area = area_of(pc);
 
-    if (!region) {
-        region = g_hash_table_new(NULL, NULL);
-        g_hash_table_insert(regions, (void *)(pc >> REGION_BITS), region);
+    if (!area) {
+        area = g_hash_table_new(NULL, NULL);
+        g_hash_table_insert(areas, (void *)(pc >> AREA_BITS), area);
     }
-    link->next = g_hash_table_lookup(region, (void *)pc);
-    g_hash_table_insert(region, (void *)pc, link);
+    link->next = g_hash_table_lookup(area, (void *)pc);
+    g_hash_table_insert(area, (void *)pc, link);
 }
 
 static void write_site(const void *site, uint32_t word)
@@ -229,6 +234,12 @@ void links_begin(CPUState *cpu)
         thread->lookup_stub = link_stubs.lookup;
         thread->lookup_call_stub = link_stubs.lookup_call;
         thread->leave_stub = link_stubs.leave;
+        memcpy(thread->host_stubs, link_stubs.host, sizeof(link_stubs.host));
+    }
+    /* The dispatcher has already looked for requests, so keep a late one. */
+    if (regions_in_use && return_stack_open(&thread->returns) &&
+        cpu_loop_exit_requested(cpu)) {
+        return_stack_close(&thread->returns);
     }
     thread->generation = qatomic_load_acquire(&generation);
 }
@@ -262,6 +273,20 @@ void links_arrive(CPUState *cpu, const TranslationBlock *tb)
         }
     }
     mmap_unlock();
+}
+
+void links_interrupt(CPUState *cpu)
+{
+    /* Pairs with cpu_exec_start(), after which the flags are read. */
+    smp_mb();
+    if (qatomic_read(&cpu->running)) {
+        return_stack_close(&cpu->neg.links.returns);
+    }
+}
+
+void links_end_thread(CPUState *cpu)
+{
+    return_stack_free(&cpu->neg.links.returns);
 }
 
 static void withdraw(TableLink *entry)
@@ -299,15 +324,23 @@ static Link *undo_links(Link *link)
     return table_links;
 }
 
-void links_forget(uint64_t pc)
+void links_forget(const TranslationBlock *tb)
 {
-    GHashTable *region = region_of(pc);
+    GHashTable *area = area_of(tb->pc);
+    CPUState *cpu;
     void *links;
 
     qatomic_store_release(&generation, generation + 1);
-    if (region &&
-        g_hash_table_steal_extended(region, (void *)pc, NULL, &links)) {
+    if (area &&
+        g_hash_table_steal_extended(area, (void *)tb->pc, NULL, &links)) {
         undo_links(links);
+    }
+    /* Its loops and its calls lead back into it with no link. */
+    if (tb->is_region) {
+        QEMU_LOCK_GUARD(&qemu_cpu_list_lock);
+        CPU_FOREACH(cpu) {
+            return_stack_invalidate(&cpu->neg.links.returns);
+        }
     }
 }
 
@@ -317,16 +350,16 @@ void links_suspend(uint64_t pc)
 
     qatomic_store_release(&generation, generation + 1);
     if (links) {
-        g_hash_table_insert(region_of(pc), (void *)pc, undo_links(links));
+        g_hash_table_insert(area_of(pc), (void *)pc, undo_links(links));
     }
 }
 
-static void forget_in_region(GHashTable *region, uint64_t start, uint64_t last)
+static void forget_in_area(GHashTable *area, uint64_t start, uint64_t last)
 {
     GHashTableIter iter;
     void *pc, *links;
 
-    g_hash_table_iter_init(&iter, region);
+    g_hash_table_iter_init(&iter, area);
     while (g_hash_table_iter_next(&iter, &pc, &links)) {
         if ((uint64_t)pc >= start && (uint64_t)pc <= last) {
             undo_links(links);
@@ -343,11 +376,11 @@ void links_forget_range(uint64_t start, uint64_t last)
     if (!modes) {
         return;
     }
-    for (uint64_t n = start >> REGION_BITS; n <= last >> REGION_BITS; n++) {
-        GHashTable *region = region_of(n << REGION_BITS);
+    for (uint64_t n = start >> AREA_BITS; n <= last >> AREA_BITS; n++) {
+        GHashTable *area = area_of(n << AREA_BITS);
 
-        if (region) {
-            forget_in_region(region, start, last);
+        if (area) {
+            forget_in_area(area, start, last);
         }
     }
     QEMU_LOCK_GUARD(&qemu_cpu_list_lock);
@@ -358,6 +391,7 @@ void links_forget_range(uint64_t start, uint64_t last)
         /* Pairs with the barrier in cpu_handle_interrupt(). */
         smp_wmb();
         qatomic_set(&cpu->neg.icount_decr.u16.high, -1);
+        return_stack_invalidate(&cpu->neg.links.returns);
     }
 }
 
@@ -372,13 +406,14 @@ void links_forget_all(void)
     for (LinkMode *mode = modes; mode; mode = mode->next) {
         empty_table(mode);
     }
-    g_hash_table_remove_all(regions);
+    g_hash_table_remove_all(areas);
     g_ptr_array_set_size(arena, 0);
     arena_left = 0;
     spare_site_links = NULL;
     QEMU_LOCK_GUARD(&qemu_cpu_list_lock);
     CPU_FOREACH(cpu) {
         empty_ring(&cpu->neg.links);
+        cpu->neg.links.returns.is_stale = true;
         cpu->neg.links.exit_site = 0;
     }
 }

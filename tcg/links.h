@@ -37,6 +37,7 @@ typedef struct LinkStubs {
     const void *leave;          /* to the dispatcher, with the PC in env */
     const void *leave_at;       /* to the dispatcher */
     const void *leave_at_call;
+    const void *host[8];        /* for ThreadLinks.host_stubs */
     /* Sites in this range can be patched. */
     const void *buffer;
     size_t buffer_size;
@@ -55,7 +56,7 @@ void links_arrive(CPUState *cpu, const TranslationBlock *tb);
  * Undo what leads to the blocks at @pc, once no lookup can find them.
  * These need mmap_lock.
  */
-void links_forget(uint64_t pc);
+void links_forget(const TranslationBlock *tb);
 /* The same for blocks that stay valid, and may soon be linked again. */
 void links_suspend(uint64_t pc);
 /* The same for code that may also be linked within itself. */

@@ -5,6 +5,7 @@ specific_ss.add(files(
   'dead-loops.c',
   'links.c',
   'ops.c',
+  'return-stack.c',
   'techniques.c',
 ))
 

@@ -11,6 +11,9 @@ static const struct {
     const char *name;
     const char *summary;
 } techniques[TECHNIQUE_COUNT] = {
+    [TECHNIQUE_REGIONS] = {
+        "regions", "translate loops and functions whole, without TCG"
+    },
     [TECHNIQUE_LOOKUP] = {
         "lookup", "find indirect targets in a table"
     },

@@ -8,6 +8,7 @@
 
 /* techniques.c names them. */
 typedef enum Technique {
+    TECHNIQUE_REGIONS,
     TECHNIQUE_LOOKUP,
     TECHNIQUE_RETURNS,
     TECHNIQUE_CHAINING,

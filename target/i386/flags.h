@@ -23,7 +23,10 @@ FIELD(RECIPE, IMMEDIATE, 9, 23)
 FIELD(RECIPE, A_REG, 32, 5)
 FIELD(RECIPE, B_REG, 37, 5)
 
-QEMU_BUILD_BUG_ON(CC_OP_DYNAMIC >> R_RECIPE_OP_LENGTH);
+/* In place of an operation: the rest of the unwind data is a region's own. */
+#define RECIPE_OF_REGION R_RECIPE_OP_MASK
+
+QEMU_BUILD_BUG_ON((int)CC_OP_DYNAMIC >= RECIPE_OF_REGION);
 
 /* What the result is. */
 typedef enum Combine {
@@ -68,21 +71,7 @@ static inline CCOp flags_follow_recipe(uint32_t recipe, target_ulong *a,
 FIELD(UNWIND, SP_LAG, 42, 22)
 
 /* Applies the second word of an instruction's unwind data. */
-static inline void apply_unwind_word(CPUX86State *env, uint64_t recipe)
-{
-    unsigned a = FIELD_EX64(recipe, RECIPE, A_REG);
-    unsigned b = FIELD_EX64(recipe, RECIPE, B_REG);
-
-    if (a) {
-        env->cc_dst = env->regs[a - 1];
-    }
-    if (b) {
-        env->cc_src = env->regs[b - 1];
-    }
-    if ((uint32_t)recipe != CC_OP_DYNAMIC) {
-        env->cc_op = recipe;
-    }
-    env->regs[R_ESP] += FIELD_SEX64(recipe, UNWIND, SP_LAG);
-}
+void apply_unwind_word(CPUX86State *env, const TranslationBlock *tb,
+                       uint64_t word);
 
 #endif

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-lid_ss.add(when: 'TARGET_X86_64', if_true: files('check-helper.c', 'string-helper.c'))
+lid_ss.add(when: 'TARGET_X86_64', if_true: files('check-helper.c', 'string-helper.c', 'unwind.c'))
 
 subdir('fpu')
+subdir('regions')
 specific_ss.add(when: 'TARGET_I386', if_true: files('stubs.c'))

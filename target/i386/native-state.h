@@ -18,4 +18,9 @@ typedef struct X86NativeState {
     int *host_errno, *guest_errno;
 } X86NativeState;
 
+/* Flags that an instruction set while it kept the others. See flags.h. */
+typedef struct X86FlagPart {
+    uint64_t value, kind;
+} X86FlagPart;
+
 #endif

@@ -37,3 +37,13 @@ int x86_fpu_trap_code(const CPUX86State *env)
 {
     g_assert_not_reached();
 }
+
+#ifndef TARGET_X86_64
+void apply_unwind_word(CPUX86State *env, const TranslationBlock *tb,
+                       uint64_t word)
+{
+    if (word != CC_OP_DYNAMIC) {
+        env->cc_op = word;
+    }
+}
+#endif

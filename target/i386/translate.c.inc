@@ -39,6 +39,7 @@ static void trace_begin(DisasContext *s)
     s->trace.sp_lag = 0;
     s->trace.side_exit_count = 0;
     s->trace.has_gate = false;
+    s->trace.insn = NULL;
     s->trace.stretch_count = 0;
     for (int i = 0; i < ARRAY_SIZE(s->trace.scratch); i++) {
         s->trace.scratch[i] = tcg_temp_ebb_new_i64();
@@ -120,6 +121,10 @@ static bool gen_trace_insn(DisasContext *s, X86DecodedInsn *decode)
         return true;
     }
     ignore_scalar_length(s, decode);
+    if (s->trace.insn) {
+        region_describe(s, decode);
+        return true;
+    }
     if (s->trace.sp_lag && !allows_sp_lag(s, decode)) {
         gen_catch_up_sp(s);
     }

@@ -7,6 +7,7 @@
 #include "user/guest-host.h"
 #include "target/i386/flags.h"
 #include "target/i386/gates.h"
+#include "target/i386/regions/region.h"
 #include "tcg/busy-pages.h"
 #include "tcg/ops.h"
 #include "tcg/techniques.h"
@@ -41,10 +42,15 @@ typedef struct TraceState {
     int side_exit_count;
     SideExit side_exits[MAX_SIDE_EXITS];
     bool has_gate;
+    /* If set, the decoder only describes this instruction of this region. */
+    struct Insn *insn;
+    const struct Region *region;
     int stretch_count;
     Stretch stretches[MAX_STRETCHES];
 } TraceState;
 
+struct X86DecodedInsn;
+static void region_describe(DisasContext *s, struct X86DecodedInsn *decode);
 static void gen_settle_state(DisasContext *s);
 static void gen_linked_jump(DisasContext *s, vaddr target);
 

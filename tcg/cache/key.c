@@ -11,6 +11,7 @@
 #include "tcg/image/image.h"
 #include "tcg/cache/key.h"
 #include "tcg/image/placement.h"
+#include "tcg/regions.h"
 #include "tcg/techniques.h"
 
 /* Cached code would be missing from these logs. */
@@ -70,7 +71,7 @@ static void add_host(TbcDigest *key)
 {
     uint64_t facts[] = {
         TBC_VERSION, cpuinfo, qemu_real_host_page_size(), techniques_disabled,
-        guest_base,
+        guest_base, regions_in_use, region_features,
     };
 
     tbc_digest_add_value(key, fixed_part);

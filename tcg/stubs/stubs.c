@@ -7,6 +7,7 @@
 #include "exec/exec-all.h"
 #include "tcg/busy-pages.h"
 #include "tcg/cache/cache.h"
+#include "tcg/regions.h"
 #include "tcg/sse/ops.h"
 
 bool page_is_busy(vaddr address)
@@ -50,6 +51,22 @@ bool tb_cache_contains(const void *host_pc)
 TranslationBlock *tb_cache_lookup_host(uintptr_t host_pc)
 {
     return NULL;
+}
+
+void regions_init(void)
+{
+}
+
+int region_translate(CPUState *cpu, TranslationBlock *tb, int max_insns)
+{
+    tb->is_region = false;
+    return 0;
+}
+
+bool regions_absorb_fault(CPUState *cpu, const siginfo_t *info,
+                          ucontext_t *context)
+{
+    return false;
 }
 
 void sse_compute_exactly(CPUArchState *env, SseCall *call)

@@ -13,6 +13,10 @@ typedef struct X86HostFpu {
     /* While either is set, the host's modes and flags are the guest's. */
     bool in_guest;
     bool lent;
+
+    /* The guest shows an interest in flags, or its data is full of NaNs. */
+    bool needs_care;
+    uint32_t nan_replays;
 } X86HostFpu;
 
 /* Around cpu_exec(). Outside it the emulator has the default modes. */

@@ -1,0 +1,134 @@
+/*
+ * Decides which blocks become regions, and makes them look like any block
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "qemu/osdep.h"
+#include "qemu/log.h"
+#include "cpu.h"
+#include "exec/exec-all.h"
+#include "exec/page-protection.h"
+#include "user/guest-base.h"
+#include "user/page-protection.h"
+#include "tcg/insn-start-words.h"
+#include "tcg/tcg.h"
+#include "linux-user/code/checked.h"
+#include "target/i386/flags.h"
+#include "target/i386/regions/region.h"
+#include "tcg/ops.h"
+#include "tcg/regions.h"
+#include "tcg/techniques.h"
+
+/* Copies of instructions need rows too, and a block has only so many. */
+#define MAX_INSNS (TCG_MAX_INSNS * 5 / 8)
+/* Code that can be written may well be, so less of it is read ahead. */
+#define MAX_WRITABLE_INSNS 96
+
+/* These logs show TCG's own work. */
+#define TCG_LOGS                                                            \
+    (CPU_LOG_TB_IN_ASM | CPU_LOG_TB_OP | CPU_LOG_TB_OP_OPT |                \
+     CPU_LOG_TB_OP_IND | CPU_LOG_EXEC | CPU_LOG_TB_CPU | CPU_LOG_TB_NOCHAIN)
+
+/* A region does all of these, so it is off if one of them is. */
+#define IMPLIED_TECHNIQUES                                                  \
+    (BIT(TECHNIQUE_REGIONS) | BIT(TECHNIQUE_LOOKUP) |                       \
+     BIT(TECHNIQUE_RETURNS) | BIT(TECHNIQUE_CHAINING) |                     \
+     BIT(TECHNIQUE_TRACES) | BIT(TECHNIQUE_REGISTERS) |                     \
+     BIT(TECHNIQUE_INTEGER) | BIT(TECHNIQUE_DEAD_FLAGS))
+
+#define UNUSUAL_FLAGS                                                       \
+    (HF_RF_MASK | HF_TF_MASK | HF_INHIBIT_IRQ_MASK | HF_MPX_EN_MASK)
+
+static int row_count;
+
+void regions_init(void)
+{
+    regions_in_use = !(techniques_disabled & IMPLIED_TECHNIQUES) &&
+                     !guest_base && !qemu_loglevel_mask(TCG_LOGS) &&
+                     region_host_is_able();
+}
+
+void region_begin_row(vaddr pc, uint64_t state)
+{
+    TCGContext *s = tcg_ctx;
+
+    if (row_count < TCG_MAX_INSNS) {
+        if (row_count) {
+            s->gen_insn_end_off[row_count - 1] = tcg_current_code_size(s);
+        }
+        s->gen_insn_data[row_count * TARGET_INSN_START_WORDS] = pc;
+        s->gen_insn_data[row_count * TARGET_INSN_START_WORDS + 1] =
+            state << R_RECIPE_OP_LENGTH | RECIPE_OF_REGION;
+    }
+    row_count++;
+}
+
+static bool is_ordinary(const TranslationBlock *tb)
+{
+    return cflags_allow_links(tb->cflags) && tb_page_addr0(tb) != -1 &&
+           !(tb->cflags & (CF_SINGLE_STEP | CF_NOIRQ | CF_BP_PAGE)) &&
+           (tb->flags & HF_CS64_MASK) && !(tb->flags & UNUSUAL_FLAGS) &&
+           !tb->cs_base;
+}
+
+static bool is_readable_code(vaddr pc)
+{
+    return (page_get_flags(pc) & (PAGE_READ | PAGE_EXEC)) ==
+           (PAGE_READ | PAGE_EXEC) &&
+           (pc & TARGET_PAGE_MASK) != TARGET_VSYSCALL_PAGE &&
+           !code_is_checked(pc);
+}
+
+static bool is_writable(vaddr pc)
+{
+    return page_get_flags(pc) & PAGE_WRITE_ORG;
+}
+
+/* A block may have two pages. Protecting a second might slow its data. */
+static vaddr limit_for(vaddr pc)
+{
+    vaddr next_page = (pc & TARGET_PAGE_MASK) + TARGET_PAGE_SIZE;
+
+    return !is_writable(pc) && !is_writable(next_page) &&
+           is_readable_code(next_page) ? next_page + TARGET_PAGE_SIZE : next_page;
+}
+
+int region_translate(CPUState *cpu, TranslationBlock *tb, int max_insns)
+{
+    Region region = { .cpu = cpu, .tb = tb };
+    int budget = is_writable(tb->pc) ? MAX_WRITABLE_INSNS : MAX_INSNS;
+    TCGContext *s = tcg_ctx;
+    int result;
+
+    tb->is_region = false;
+    /* Each retry halves @max_insns. */
+    budget = budget * max_insns / TCG_MAX_INSNS;
+    if (!regions_in_use || !budget || !is_ordinary(tb) ||
+        !is_readable_code(tb->pc)) {
+        return 0;
+    }
+    region.limit = limit_for(tb->pc);
+    if (!region_discover(&region, budget)) {
+        tcg_func_start(s);
+        return 0;
+    }
+    region_find_loops(&region);
+
+    row_count = 0;
+    s->gen_insn_data = tcg_malloc(TCG_MAX_INSNS * TARGET_INSN_START_WORDS *
+                                  sizeof(uint64_t));
+    tcg_region_code_begin(tb);
+    result = region_emit(&region);
+    if (result < 0 || row_count > TCG_MAX_INSNS) {
+        return result ?: -2;
+    }
+    s->gen_insn_end_off[row_count - 1] = tcg_current_code_size(s);
+    tb->icount = row_count;
+    tb->size = region.end - tb->pc;
+    tb->is_region = true;
+    if ((tb->pc ^ (region.end - 1)) & TARGET_PAGE_MASK) {
+        tb_set_page_addr1(tb, (region.end - 1) & TARGET_PAGE_MASK);
+    }
+    s->cpu = NULL;
+    return tcg_region_code_end();
+}

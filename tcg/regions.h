@@ -1,0 +1,37 @@
+/*
+ * The hooks for a guest that translates whole regions straight to host code
+ *
+ * A region is one TranslationBlock. See docs/translation.md.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef QEMU_LID_TCG_REGIONS_H
+#define QEMU_LID_TCG_REGIONS_H
+
+#include "exec/vaddr.h"
+
+/* Fixed by regions_init(), before the prologue is generated. */
+extern bool regions_in_use;
+/* What the code generator uses of this host, beyond cpuinfo. */
+extern uint32_t region_features;
+
+void regions_init(void);
+
+/*
+ * Returns what tcg_gen_code() would, or 0 to leave the block to TCG. Each row
+ * of the block's unwind data counts as one of its instructions.
+ */
+int region_translate(CPUState *cpu, TranslationBlock *tb, int max_insns);
+
+/*
+ * For a synchronous signal in generated code. Returns true if the cause was
+ * the emulator's own, and the thread can go on from @context.
+ */
+bool regions_absorb_fault(CPUState *cpu, const siginfo_t *info,
+                          ucontext_t *context);
+
+/* What tcg_gen_code() does before and after it emits a block's code. */
+void tcg_region_code_begin(TranslationBlock *tb);
+int tcg_region_code_end(void);
+
+#endif
