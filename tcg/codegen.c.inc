@@ -24,8 +24,6 @@ typedef struct HostOperand {
     int32_t displacement;
 } HostOperand;
 
-#define LINKS_OFFSET(field) NEG_OFFSET(links.field)
-
 /* Every cycle of direct exits has one of these. */
 static bool exit_must_poll(TCGContext *s, uint64_t target)
 {
@@ -53,9 +51,20 @@ static intptr_t helper_offset(const char *helper)
 #include "tcg/x86_64/registers.c.inc"
 #include "tcg/x86_64/addresses.c.inc"
 #include "tcg/x86_64/exits.c.inc"
+#define tcg_out_enter_guest(s) ((void)0)
+#define tcg_out_begin_block(s) ((void)0)
+#define tcg_out_before_call(s, op) ((void)0)
+#define tcg_out_after_call(s, op) ((void)0)
+#define save_context(cpu, context) ((void)0)
+
+void tcg_pin_vectors(intptr_t offset, intptr_t stride)
+{
+}
 #else
+#include "tcg/aarch64/conventions.h"
 #include "tcg/aarch64/registers.c.inc"
 #include "tcg/aarch64/addresses.c.inc"
+#include "tcg/aarch64/vectors.c.inc"
 #include "tcg/aarch64/exits.c.inc"
 #endif
 
@@ -68,6 +77,7 @@ void tcg_set_pc_global(TCGv_i64 pc)
 static void tcg_out_load_pins(TCGContext *s)
 {
     tcg_out_move_pins(s, pinned_regs, false);
+    tcg_out_enter_guest(s);
 }
 
 static void tcg_out_link_stubs(TCGContext *s)

@@ -196,7 +196,7 @@ static const LinkTarget *target_for(LinkMode *mode, uint64_t pc,
     }
     entry = arena_alloc(sizeof(*entry));
     *entry = (TableLink) {
-        .target = { pc, block + BLOCK_JUMP_ENTRY, block },
+        .target = { block + BLOCK_JUMP_ENTRY, pc, block },
         .mode = mode,
     };
     add_link(pc, &entry->link);
@@ -237,11 +237,23 @@ void links_begin(CPUState *cpu)
         memcpy(thread->host_stubs, link_stubs.host, sizeof(link_stubs.host));
     }
     /* The dispatcher has already looked for requests, so keep a late one. */
-    if (regions_in_use && return_stack_open(&thread->returns) &&
-        cpu_loop_exit_requested(cpu)) {
+    if (links_in_use && (EXITS_USE_RETURN_STACK || regions_in_use) &&
+        return_stack_open(&thread->returns) && cpu_loop_exit_requested(cpu)) {
         return_stack_close(&thread->returns);
     }
     thread->generation = qatomic_load_acquire(&generation);
+    if (unlikely(thread->exit_site == SITE_REPLAY)) {
+        thread->exit_site = 0;
+        if (thread->exit_target >> REPLAY_COUNT_BITS) {
+            region_note_replay(cpu);
+        }
+        links_replay(cpu, extract64(thread->exit_target, 0, REPLAY_COUNT_BITS));
+    }
+}
+
+void links_replay(CPUState *cpu, int count)
+{
+    cpu->cflags_next_tb = cpu->tcg_cflags | CF_NOIRQ | count;
 }
 
 void links_arrive(CPUState *cpu, const TranslationBlock *tb)

@@ -21,13 +21,17 @@
 
 /* What a slot of the lookup table points to. It never changes. */
 typedef struct LinkTarget {
-    uint64_t pc;
     const void *jump_entry;
+    uint64_t pc;
     const void *call_entry;
 } LinkTarget;
 
 /* In place of a site's address: the exit was indirect. */
 #define SITE_INDIRECT 1
+/* Or a region asks for its next instructions to be run by TCG. */
+#define SITE_REPLAY 2
+/* The target is then their count. Any higher bit calls region_note_replay(). */
+#define REPLAY_COUNT_BITS 4
 
 /* Code that all blocks share. Each takes the guest's target address. */
 typedef struct LinkStubs {
@@ -52,6 +56,9 @@ extern bool links_in_use;
 void links_begin(CPUState *cpu);
 void links_arrive(CPUState *cpu, const TranslationBlock *tb);
 
+/* Makes the next block TCG's, with @count instructions and no interruption. */
+void links_replay(CPUState *cpu, int count);
+
 /*
  * Undo what leads to the blocks at @pc, once no lookup can find them.
  * These need mmap_lock.
@@ -66,9 +73,10 @@ void links_forget_all(void);
 
 static inline bool link_reaches(const void *site, const void *block)
 {
-    intptr_t distance = block + BLOCK_JUMP_ENTRY - site;
+    intptr_t first = block - site, last = first + BLOCK_JUMP_ENTRY;
 
-    return distance == sextract64(distance, 0, BRANCH_RANGE_BITS);
+    return first == sextract64(first, 0, BRANCH_RANGE_BITS) &&
+           last == sextract64(last, 0, BRANCH_RANGE_BITS);
 }
 
 /* Links a site in code that is not running yet. */

@@ -17,16 +17,25 @@ extern const char __executable_start[], _end[];
 #define NEG_OFFSET(field) \
     ((intptr_t)offsetof(CPUNegativeOffsetState, field) - \
      (intptr_t)sizeof(CPUNegativeOffsetState))
+#define LINKS_OFFSET(field) NEG_OFFSET(links.field)
 
 static inline bool opcode_is_ours(TCGOpcode opc)
 {
     return opc >= INDEX_op_jump_direct && opc <= INDEX_op_guest_store;
 }
 
+/*
+ * For a call after which the guest has no use for its vector registers, and
+ * before which they need not be in env.
+ */
+#define TCG_CALL_ENDS_VECTORS 0x80
+
 /* Set-up, before the prologue is generated. */
 
 /* Keeps a global in a host register for good, if there is one left. */
 void tcg_pin_global(TCGTemp *global);
+/* Says where in env the vector registers are that regions keep. */
+void tcg_pin_vectors(intptr_t offset, intptr_t stride);
 /* Names the global that holds the guest's PC outside generated code. */
 void tcg_set_pc_global(TCGv_i64 pc);
 /* Copies the pinned globals to env, if generated code raised the signal. */

@@ -43,6 +43,7 @@ void tcg_save_pinned_globals(CPUState *cpu, const ucontext_t *context)
                  tcg_type_size(pin->global->type),
                  register_in_context(context, pin->reg));
     }
+    save_context(cpu, context);
 }
 
 static bool is_pinned(const TCGTemp *ts)
@@ -76,6 +77,7 @@ static void begin_block(TCGContext *s)
     block_is_portable = true;
     g_array_set_size(block_exits, 0);
     tcg_out_tb_start(s);
+    tcg_out_begin_block(s);
 }
 
 static TCGRegSet pins_among(const TCGArg *args, int count)
@@ -199,7 +201,9 @@ static void pins_call(TCGContext *s, TCGOp *op)
     }
 
     s->reserved_regs &= ~clobbered;
+    tcg_out_before_call(s, op);
     tcg_reg_alloc_call(s, op);
+    tcg_out_after_call(s, op);
     s->reserved_regs |= clobbered;
 
     absent_pins = flags & (TCG_CALL_NO_READ_GLOBALS | TCG_CALL_NO_WRITE_GLOBALS)

@@ -30,6 +30,9 @@ int region_translate(CPUState *cpu, TranslationBlock *tb, int max_insns);
 bool regions_absorb_fault(CPUState *cpu, const siginfo_t *info,
                           ucontext_t *context);
 
+/* Floating-point code has met a value that it leaves to TCG. */
+void region_note_replay(CPUState *cpu);
+
 /* What tcg_gen_code() does before and after it emits a block's code. */
 void tcg_region_code_begin(TranslationBlock *tb);
 int tcg_region_code_end(void);

@@ -4,9 +4,11 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
-#include "qemu/bitops.h"
 #include "qemu/error-report.h"
 #include "tcg/return-stack.h"
+
+/* Not canonical, and nothing that a stray return is likely to find. */
+#define NO_RETURN_ADDRESS 0x9e3779b97f4a7c15ull
 
 static void set_protection(ReturnStack *stack, int protection)
 {
@@ -31,18 +33,24 @@ static void allocate(ReturnStack *stack)
     qatomic_set_mb(&stack->start, area + guard);
 }
 
+/* Another thread may close it again at any moment. */
+static void open_while_closed(ReturnStack *stack)
+{
+    while (qatomic_xchg(&stack->is_closed, false)) {
+        set_protection(stack, PROT_READ | PROT_WRITE);
+    }
+}
+
 bool return_stack_open(ReturnStack *stack)
 {
-    bool was_closed = false;
+    bool was_closed;
 
     if (unlikely(!stack->start)) {
         allocate(stack);
     }
-    /* Another thread may close it in between. */
-    while (unlikely(qatomic_read(&stack->is_closed))) {
-        qatomic_set_mb(&stack->is_closed, false);
-        set_protection(stack, PROT_READ | PROT_WRITE);
-        was_closed = true;
+    was_closed = qatomic_read(&stack->is_closed);
+    if (unlikely(was_closed)) {
+        open_while_closed(stack);
     }
     if (unlikely(qatomic_read(&stack->is_stale))) {
         qatomic_set_mb(&stack->is_stale, false);
@@ -51,10 +59,17 @@ bool return_stack_open(ReturnStack *stack)
     return was_closed;
 }
 
+/* The flag may be clear, if opening and closing have overlapped. */
+void return_stack_force_open(ReturnStack *stack)
+{
+    qatomic_set(&stack->is_closed, true);
+    open_while_closed(stack);
+}
+
 void return_stack_empty(ReturnStack *stack)
 {
     stack->top = return_stack_bottom(stack);
-    stack->top->guest = BIT_ULL(63);
+    stack->top->guest = NO_RETURN_ADDRESS;
 }
 
 void return_stack_free(ReturnStack *stack)

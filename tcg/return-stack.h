@@ -23,7 +23,7 @@ typedef struct ReturnStack {
 
 #define RETURN_STACK_SIZE (64 * 1024)
 
-/* The entry that is never popped. No address can be returned to by it. */
+/* The entry that is never popped. Its guest address is negative. */
 static inline ReturnEntry *return_stack_bottom(const ReturnStack *stack)
 {
     return (void *)stack->start + RETURN_STACK_SIZE - 2 * sizeof(ReturnEntry);
@@ -31,6 +31,7 @@ static inline ReturnEntry *return_stack_bottom(const ReturnStack *stack)
 
 /* For the stack's own thread. The first returns true if it was closed. */
 bool return_stack_open(ReturnStack *stack);
+void return_stack_force_open(ReturnStack *stack);
 void return_stack_empty(ReturnStack *stack);
 void return_stack_free(ReturnStack *stack);
 

@@ -11,6 +11,7 @@
 #include "linux-user/passthrough/hook.h"
 #include "linux-user/x86_64/callback-stub.h"
 #include "target/i386/gates.h"
+#include "tcg/ops.h"
 
 #define HELPER_H "linux-user/x86_64/gate-helper.h"
 #include "exec/helper-proto.h.inc"
@@ -23,8 +24,10 @@ QEMU_BUILD_BUG_ON(X86_GATE_BYTES < GUEST_TRAMPOLINE_MAX);
 #define NATIVE_STATE(field) offsetof(CPUX86State, native.field)
 
 /* A fault in a leaf is the guest's, so its registers must be up to date. */
-#define LEAF_INFO(mask) \
-    { .name = "native", .flags = TCG_CALL_NO_WG, .typemask = (mask) }
+#define LEAF_INFO(mask) {                                   \
+    .name = "native", .typemask = (mask),                   \
+    .flags = TCG_CALL_NO_WG | TCG_CALL_ENDS_VECTORS,        \
+}
 #define WORDS(a, b, c) \
     (dh_typemask(i64, a) | dh_typemask(i64, b) | dh_typemask(i64, c))
 

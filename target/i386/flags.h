@@ -16,9 +16,11 @@
  * Unwind data holds a recipe. env->cc_op holds one that names no register.
  */
 FIELD(RECIPE, OP, 0, 6)
-FIELD(RECIPE, COMBINE, 6, 2)
-FIELD(RECIPE, B_IS_IMMEDIATE, 8, 1)
-FIELD(RECIPE, IMMEDIATE, 9, 23)
+FIELD(RECIPE, COMBINE, 6, 3)
+FIELD(RECIPE, B_IS_IMMEDIATE, 9, 1)
+FIELD(RECIPE, IMMEDIATE, 10, 19)
+/* The FlagClasses that env->cc_parts gives instead. Only regions set these. */
+FIELD(RECIPE, PARTS, 29, 3)
 /* A guest register's number plus one, or 0 for cc_dst and cc_src. */
 FIELD(RECIPE, A_REG, 32, 5)
 FIELD(RECIPE, B_REG, 37, 5)
@@ -34,37 +36,66 @@ typedef enum Combine {
     COMBINE_SUB,    /* A - B */
     COMBINE_AND,    /* A & B */
     COMBINE_IMUL,   /* A * B, of 32 or 64 bits */
+    /* Only regions use these. */
+    COMBINE_NEGATED,        /* A, and B is -A */
+    COMBINE_SHIFT,          /* A shifted by B, which is not 0 */
+    COMBINE_SHIFT_SIGNED,
+    COMBINE_FCMP,           /* A is AArch64's NZCV, after such a comparison */
 } Combine;
+
+/* Instructions that set only some flags set whole classes of them. */
+typedef enum FlagClass {
+    CLASS_CARRY = 1,
+    CLASS_OVERFLOW = 2,
+    CLASS_REST = 4,
+    ALL_CLASSES = 7,
+} FlagClass;
+
+/* X86FlagPart.kind says how its value gives flags. */
+FIELD(PART, KIND, 0, 3)
+FIELD(PART, SIZE, 3, 2)
+FIELD(PART, BIT, 5, 6)
+
+typedef enum PartKind {
+    PART_NONE,
+    PART_INC,       /* the value is the result */
+    PART_DEC,
+    PART_ROL,
+    PART_ROR,
+    PART_BIT,       /* CF is a bit of the value */
+    PART_NOT_BIT,
+    PART_CARRIES,   /* CF is bit 0, and OF is bit 1 */
+} PartKind;
+
+static inline FlagClass part_classes(PartKind kind)
+{
+    return kind == PART_NONE ? 0 :
+           kind <= PART_DEC ? CLASS_OVERFLOW | CLASS_REST :
+           kind == PART_BIT || kind == PART_NOT_BIT ? CLASS_CARRY :
+           CLASS_CARRY | CLASS_OVERFLOW;
+}
+
+CCOp flags_follow_rare_recipe(uint32_t recipe, target_ulong *a,
+                              target_ulong *b);
 
 /* Turns A and B into cc_dst and cc_src, and returns the plain CCOp. */
 static inline CCOp flags_follow_recipe(uint32_t recipe, target_ulong *a,
                                        target_ulong *b)
 {
-    CCOp op = FIELD_EX32(recipe, RECIPE, OP);
-    int64_t product;
-    int32_t product32;
+    Combine combine = FIELD_EX32(recipe, RECIPE, COMBINE);
 
     if (FIELD_EX32(recipe, RECIPE, B_IS_IMMEDIATE)) {
         *b = FIELD_SEX32(recipe, RECIPE, IMMEDIATE);
     }
-    switch (FIELD_EX32(recipe, RECIPE, COMBINE)) {
-    case COMBINE_SUB:
-        *a -= *b;
-        break;
-    case COMBINE_AND:
-        *a &= *b;
-        break;
-    case COMBINE_IMUL:
-        if (op == CC_OP_MULQ) {
-            *b = smul64_overflow(*a, *b, &product);
-            *a = product;
-        } else {
-            *b = smul32_overflow(*a, *b, &product32);
-            *a = product32;
-        }
-        break;
+    if (combine > COMBINE_AND || FIELD_EX32(recipe, RECIPE, PARTS)) {
+        return flags_follow_rare_recipe(recipe, a, b);
     }
-    return op;
+    if (combine == COMBINE_SUB) {
+        *a -= *b;
+    } else if (combine == COMBINE_AND) {
+        *a &= *b;
+    }
+    return FIELD_EX32(recipe, RECIPE, OP);
 }
 
 /* Above the recipe, unwind data says what is yet to be added to RSP. */

@@ -1,6 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-lid_ss.add(when: 'TARGET_X86_64', if_true: files('check-helper.c', 'string-helper.c', 'unwind.c'))
+lid_ss.add(when: 'TARGET_X86_64', if_true: files(
+  'check-helper.c',
+  'recipes.c',
+  'string-helper.c',
+  'unwind.c',
+))
 
 subdir('fpu')
 subdir('regions')

@@ -5,6 +5,7 @@
  */
 #include "qemu/osdep.h"
 #include "cpu.h"
+#include "target/i386/flags.h"
 #include "target/i386/fpu/traps.h"
 
 void x86_fpu_enter_guest(CPUX86State *env)
@@ -39,6 +40,11 @@ int x86_fpu_trap_code(const CPUX86State *env)
 }
 
 #ifndef TARGET_X86_64
+CCOp flags_follow_rare_recipe(uint32_t recipe, target_ulong *a, target_ulong *b)
+{
+    g_assert_not_reached();
+}
+
 void apply_unwind_word(CPUX86State *env, const TranslationBlock *tb,
                        uint64_t word)
 {

@@ -25,6 +25,7 @@ static void pin_guest_registers(void)
     tcg_pin_global(tcgv_i64_temp(cpu_cc_dst));
     tcg_pin_global(tcgv_i64_temp(cpu_cc_src));
     tcg_pin_global(tcgv_i32_temp(cpu_cc_op));
+    tcg_pin_vectors(ZMM_OFFSET(0), sizeof(ZMMReg));
     tcg_set_pc_global(cpu_eip);
 }
 

@@ -4,15 +4,12 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 
-/* No temporary is live at an exit. The stubs take their arguments in these. */
-#define REG_TARGET TCG_REG_X0
-#define REG_SITE TCG_REG_X1
-
 #define SHIFTED_RIGHT (1 << 22)
 
-/* The ring is indexed down from its last slot, which is close to env. */
-#define RING_OFFSET LINKS_OFFSET(return_ring[RETURN_RING_SLOTS - 1])
-QEMU_BUILD_BUG_ON(RING_OFFSET < -256);
+/* A return that misses looks this far down the stack, as after longjmp(). */
+#define RETURN_SEARCH_DEPTH 8
+
+const void *end_of_stubs;
 
 /* Starts a forward branch, which tcg_out_land() ends. */
 static tcg_insn_unit *tcg_out_skip(TCGContext *s, TCGCond cond)
@@ -51,7 +48,9 @@ static tcg_insn_unit *tcg_out_poll(TCGContext *s)
 
 static void tcg_out_block_entry(TCGContext *s)
 {
-    tcg_out_bti(s, BTI_JC);
+    tcg_out_bti(s, BTI_C);
+    tcg_out32(s, INSN_PUSH_RETURN);
+    tcg_out_bti(s, BTI_J);
 }
 
 static void tcg_out_leave(TCGContext *s)
@@ -69,20 +68,24 @@ static const tcg_insn_unit *tcg_out_site(TCGContext *s, AArch64Insn insn,
     return site;
 }
 
-static void tcg_out_request_link(TCGContext *s, const tcg_insn_unit *site)
+static void tcg_out_request_link(TCGContext *s, const tcg_insn_unit *site,
+                                 uint64_t target, intptr_t stub)
 {
+    tcg_out_movi(s, TCG_TYPE_I64, REG_TARGET, target);
     tcg_out_code_address(s, REG_SITE, site);
-    tcg_out_goto_stub(s, LINKS_OFFSET(link_stub));
+    tcg_out_goto_stub(s, stub);
 }
 
 static void tcg_out_jump_direct(TCGContext *s, uint64_t target)
 {
-    tcg_insn_unit *wanted = exit_must_poll(s, target) ? tcg_out_poll(s) : NULL;
-    const tcg_insn_unit *site = tcg_out_site(s, I3206_B, target);
+    const tcg_insn_unit *site;
+    tcg_insn_unit *wanted;
 
+    tcg_out_before_exit(s);
+    wanted = exit_must_poll(s, target) ? tcg_out_poll(s) : NULL;
+    site = tcg_out_site(s, I3206_B, target);
     tcg_out_land(s, wanted);
-    tcg_out_movi(s, TCG_TYPE_I64, REG_TARGET, target);
-    tcg_out_request_link(s, site);
+    tcg_out_request_link(s, site, target, LINKS_OFFSET(link_stub));
 }
 
 static void tcg_out_hash(TCGContext *s, TCGReg slot, TCGReg target)
@@ -93,16 +96,19 @@ static void tcg_out_hash(TCGContext *s, TCGReg slot, TCGReg target)
 }
 
 /* Compares the address in @slot with @target, and loads its code into TMP0. */
-static void tcg_out_probe(TCGContext *s, TCGReg slot, TCGReg target)
+static void tcg_out_probe(TCGContext *s, TCGReg slot, TCGReg target,
+                          bool is_call)
 {
-    QEMU_BUILD_BUG_ON(offsetof(LinkTarget, pc) != 0);
-    QEMU_BUILD_BUG_ON(offsetof(LinkTarget, jump_entry) != 8);
+    QEMU_BUILD_BUG_ON(offsetof(LinkTarget, jump_entry) != 0);
+    QEMU_BUILD_BUG_ON(offsetof(LinkTarget, pc) != 8);
+    QEMU_BUILD_BUG_ON(offsetof(LinkTarget, call_entry) != 16);
 
     tcg_out_ld(s, TCG_TYPE_PTR, TCG_REG_TMP0, TCG_AREG0, LINKS_OFFSET(table));
     tcg_out_ldst_r(s, I3312_LDRX | INDEX_IS_SCALED, TCG_REG_TMP0, TCG_REG_TMP0,
                    TCG_TYPE_I64, slot);
-    tcg_out_insn(s, 3314, LDP, TCG_REG_TMP1, TCG_REG_TMP0, TCG_REG_TMP0,
-                 0, 1, 0);
+    tcg_out_insn(s, 3314, LDP, is_call ? TCG_REG_TMP1 : TCG_REG_TMP0,
+                 is_call ? TCG_REG_TMP0 : TCG_REG_TMP1, TCG_REG_TMP0,
+                 is_call * 8, 1, 0);
     tcg_out_cmp(s, TCG_TYPE_I64, TCG_COND_NE, TCG_REG_TMP1, target, false);
 }
 
@@ -111,9 +117,10 @@ static void tcg_out_jump_indirect(TCGContext *s, TCGReg target)
     tcg_insn_unit *wanted, *missed;
 
     tcg_out_mov(s, TCG_TYPE_I64, REG_TARGET, target);
+    tcg_out_before_exit(s);
     wanted = tcg_out_poll(s);
     tcg_out_hash(s, TCG_REG_TMP1, REG_TARGET);
-    tcg_out_probe(s, TCG_REG_TMP1, REG_TARGET);
+    tcg_out_probe(s, TCG_REG_TMP1, REG_TARGET, false);
     missed = tcg_out_skip(s, TCG_COND_NE);
     tcg_out_insn(s, 3207, BR, TCG_REG_TMP0);
 
@@ -122,78 +129,48 @@ static void tcg_out_jump_indirect(TCGContext *s, TCGReg target)
     tcg_out_goto_stub(s, LINKS_OFFSET(lookup_stub));
 }
 
-/* Leaves the ring's slot for @sp at TMP0 + RING_OFFSET. */
-static void tcg_out_ring_slot(TCGContext *s, TCGReg sp)
-{
-    tcg_out_logicali(s, I3404_ANDI, TCG_TYPE_I64, TCG_REG_TMP0, sp,
-                     RETURN_RING_MASK);
-    tcg_out_insn(s, 3502, SUB, TCG_TYPE_I64, TCG_REG_TMP0, TCG_AREG0,
-                 TCG_REG_TMP0);
-}
-
-/* Returns the ADR that must lead to the continuation. */
-static tcg_insn_unit *tcg_out_note_return(TCGContext *s, TCGReg sp)
-{
-    tcg_insn_unit *adr;
-
-    tcg_out_addsubi(s, TCG_TYPE_I64, TCG_REG_TMP0, sp, 8);
-    tcg_out_ring_slot(s, TCG_REG_TMP0);
-    adr = s->code_ptr;
-    tcg_out_insn(s, 3406, ADR, TCG_REG_TMP1, 0);
-    tcg_out_st(s, TCG_TYPE_PTR, TCG_REG_TMP1, TCG_REG_TMP0, RING_OFFSET);
-    return adr;
-}
-
-/* Where a return arrives, with its target in REG_TARGET. */
 static void tcg_out_continuation(TCGContext *s, uint64_t return_pc)
 {
-    tcg_insn_unit *mismatch;
-
-    tcg_out_movi(s, TCG_TYPE_I64, TCG_REG_TMP0, return_pc);
-    tcg_out_cmp(s, TCG_TYPE_I64, TCG_COND_NE, REG_TARGET, TCG_REG_TMP0, false);
-    mismatch = tcg_out_skip(s, TCG_COND_NE);
-    tcg_out_request_link(s, tcg_out_site(s, I3206_B, return_pc));
-
-    tcg_out_land(s, mismatch);
-    tcg_out_goto_stub(s, LINKS_OFFSET(lookup_stub));
+    tcg_out_request_link(s, tcg_out_site(s, I3206_B, return_pc), return_pc,
+                         LINKS_OFFSET(link_stub));
 }
+
+/* Calls and returns poll by touching the return stack. */
 
 static void tcg_out_call_direct(TCGContext *s, TCGReg sp, uint64_t target,
                                 uint64_t return_pc)
 {
-    tcg_insn_unit *noted = tcg_out_note_return(s, sp);
-    tcg_insn_unit *wanted = exit_must_poll(s, target) ? tcg_out_poll(s) : NULL;
-    tcg_insn_unit *call = s->code_ptr;
-    const tcg_insn_unit *site = tcg_out_site(s, I3206_BL, target);
+    const tcg_insn_unit *site;
+    tcg_insn_unit *call;
 
-    tcg_out_land(s, noted);
+    tcg_out_before_exit(s);
+    tcg_out_movi(s, TCG_TYPE_I64, REG_RETURN, return_pc);
+    call = s->code_ptr;
+    site = tcg_out_site(s, I3206_BL, target);
     tcg_out_continuation(s, return_pc);
 
     reloc_pc26(call, tcg_splitwx_to_rx(s->code_ptr));
-    tcg_out_land(s, wanted);
-    tcg_out_movi(s, TCG_TYPE_I64, REG_TARGET, target);
-    tcg_out_request_link(s, site);
+    tcg_out_request_link(s, site, target,
+                         LINKS_OFFSET(host_stubs[STUB_LINK_CALL]));
 }
 
 static void tcg_out_call_indirect(TCGContext *s, TCGReg target, TCGReg sp,
                                   uint64_t return_pc)
 {
-    tcg_insn_unit *noted = tcg_out_note_return(s, sp);
-    tcg_insn_unit *wanted, *missed;
     const tcg_insn_unit *call;
+    tcg_insn_unit *missed;
 
     tcg_out_mov(s, TCG_TYPE_I64, REG_TARGET, target);
-    wanted = tcg_out_poll(s);
+    tcg_out_before_exit(s);
+    tcg_out_movi(s, TCG_TYPE_I64, REG_RETURN, return_pc);
     tcg_out_hash(s, TCG_REG_TMP1, REG_TARGET);
-    tcg_out_probe(s, TCG_REG_TMP1, REG_TARGET);
+    tcg_out_probe(s, TCG_REG_TMP1, REG_TARGET, true);
     missed = tcg_out_skip(s, TCG_COND_NE);
     call = tcg_splitwx_to_rx(s->code_ptr);
     tcg_out_insn(s, 3207, BLR, TCG_REG_TMP0);
-    tcg_out_land(s, noted);
     tcg_out_continuation(s, return_pc);
 
     /* Make the same call, to the stub, so that its return is predicted. */
-    tcg_out_land(s, wanted);
     tcg_out_land(s, missed);
     tcg_out_ld(s, TCG_TYPE_PTR, TCG_REG_TMP0, TCG_AREG0,
                LINKS_OFFSET(lookup_call_stub));
@@ -202,23 +179,32 @@ static void tcg_out_call_indirect(TCGContext *s, TCGReg target, TCGReg sp,
 
 static void tcg_out_return_to(TCGContext *s, TCGReg target, TCGReg sp)
 {
-    tcg_insn_unit *wanted;
+    tcg_insn_unit *missed;
 
-    tcg_out_ring_slot(s, sp);
-    tcg_out_ld(s, TCG_TYPE_PTR, TCG_REG_LR, TCG_REG_TMP0, RING_OFFSET);
     tcg_out_mov(s, TCG_TYPE_I64, REG_TARGET, target);
-    wanted = tcg_out_poll(s);
+    tcg_out_before_exit(s);
+    tcg_out32(s, INSN_POP_RETURN);
+    tcg_out_cmp(s, TCG_TYPE_I64, TCG_COND_NE, REG_RETURN, REG_TARGET, false);
+    missed = tcg_out_skip(s, TCG_COND_NE);
     tcg_out_insn(s, 3207, RET, TCG_REG_LR);
 
-    tcg_out_land(s, wanted);
-    tcg_out_goto_stub(s, LINKS_OFFSET(lookup_stub));
+    tcg_out_land(s, missed);
+    tcg_out_goto_stub(s, LINKS_OFFSET(host_stubs[STUB_MISSED_RETURN]));
 }
 
 static const void *stub_start(TCGContext *s)
 {
     const void *start = tcg_splitwx_to_rx(s->code_ptr);
 
-    tcg_out_block_entry(s);
+    tcg_out_bti(s, BTI_JC);
+    return start;
+}
+
+static const void *call_stub_start(TCGContext *s)
+{
+    const void *start = stub_start(s);
+
+    tcg_out32(s, INSN_PUSH_RETURN);
     return start;
 }
 
@@ -242,21 +228,93 @@ static void tcg_out_goto_unless_patchable(TCGContext *s)
     tcg_out_land(s, reaches);
 }
 
+/*
+ * Any entry for the right address will do. If none is near, the stack stays as
+ * it was, which suits a return from a signal handler.
+ */
+static void tcg_out_missed_return_stub(TCGContext *s)
+{
+    const TCGReg top = TCG_REG_X3, left = TCG_REG_X4;
+    tcg_insn_unit *at_bottom, *again, *differs;
+
+    link_stubs.host[STUB_MISSED_RETURN] = stub_start(s);
+    tcg_out_addsubi(s, TCG_TYPE_I64, top, REG_RETURN_STACK,
+                    -(int)sizeof(ReturnEntry));
+    tcg_out_movi(s, TCG_TYPE_I32, left, RETURN_SEARCH_DEPTH);
+    again = s->code_ptr;
+    tcg_out_cmp(s, TCG_TYPE_I64, TCG_COND_LT, REG_RETURN, 0, true);
+    at_bottom = tcg_out_skip(s, TCG_COND_LT);
+    tcg_out32(s, INSN_POP_RETURN);
+    tcg_out_cmp(s, TCG_TYPE_I64, TCG_COND_NE, REG_RETURN, REG_TARGET, false);
+    differs = tcg_out_skip(s, TCG_COND_NE);
+    tcg_out_insn(s, 3207, RET, TCG_REG_LR);
+    tcg_out_land(s, differs);
+    tcg_out_addsubi(s, TCG_TYPE_I64, left, left, -1);
+    tcg_out_insn(s, 3201, CBNZ, TCG_TYPE_I64, left, again - s->code_ptr);
+    tcg_out_land(s, at_bottom);
+    tcg_out_mov(s, TCG_TYPE_I64, REG_RETURN_STACK, top);
+    tcg_out_goto(s, link_stubs.lookup);
+}
+
+/* Leaves for the dispatcher, and asks it for REG_SITE instructions of TCG's. */
+static void tcg_out_replay_stub(TCGContext *s)
+{
+    link_stubs.host[STUB_REPLAY] = stub_start(s);
+    tcg_out_st(s, TCG_TYPE_PTR, REG_SITE, TCG_AREG0, LINKS_OFFSET(exit_target));
+    tcg_out_movi(s, TCG_TYPE_PTR, REG_SITE, SITE_REPLAY);
+    tcg_out_st(s, TCG_TYPE_PTR, REG_SITE, TCG_AREG0, LINKS_OFFSET(exit_site));
+    tcg_out_goto(s, link_stubs.leave_at);
+}
+
+static void tcg_out_leave_stub(TCGContext *s)
+{
+    link_stubs.leave = stub_start(s);
+    tcg_out_move_pins(s, pinned_regs, true);
+    tcg_out_st(s, TCG_TYPE_PTR, REG_RETURN_STACK, TCG_AREG0,
+               LINKS_OFFSET(returns.top));
+    if (regions_in_use) {
+        tcg_insn_unit *saved;
+
+        tcg_out_ldst(s, I3312_LDRB, TCG_REG_TMP0, TCG_AREG0,
+                     LINKS_OFFSET(vectors_are_in_env), MO_8);
+        saved = tcg_out_skip_unless_zero(s, TCG_REG_TMP0);
+        tcg_out_save_vectors(s);
+        tcg_out_land(s, saved);
+        tcg_out_move_host_vectors(s, false);
+    }
+    tcg_out_goto(s, tcg_code_gen_epilogue);
+}
+
+static void tcg_out_enter_guest(TCGContext *s)
+{
+    if (links_in_use) {
+        tcg_out_ld(s, TCG_TYPE_PTR, REG_RETURN_STACK, TCG_AREG0,
+                   LINKS_OFFSET(returns.top));
+    }
+    if (regions_in_use) {
+        tcg_out_ld(s, TCG_TYPE_PTR, REG_TABLE, TCG_AREG0, LINKS_OFFSET(table));
+        tcg_out_move_host_vectors(s, true);
+        tcg_out_load_vectors(s);
+    }
+}
+
 static void tcg_out_stubs(TCGContext *s)
 {
     const TCGReg slot = TCG_REG_X2;
-    tcg_insn_unit *wanted, *found, *missed;
+    tcg_insn_unit *wanted, *found, *missed, *link;
 
-    link_stubs.lookup = link_stubs.lookup_call = stub_start(s);
+    link_stubs.lookup_call = call_stub_start(s);
+    link_stubs.lookup = stub_start(s);
     tcg_out_movi(s, TCG_TYPE_PTR, REG_SITE, SITE_INDIRECT);
 
+    link = s->code_ptr;
     link_stubs.link = stub_start(s);
     wanted = tcg_out_poll(s);
     tcg_out_hash(s, slot, REG_TARGET);
-    tcg_out_probe(s, slot, REG_TARGET);
+    tcg_out_probe(s, slot, REG_TARGET, false);
     found = tcg_out_skip(s, TCG_COND_EQ);
     tcg_out_logicali(s, I3404_EORI, TCG_TYPE_I64, slot, slot, 1);
-    tcg_out_probe(s, slot, REG_TARGET);
+    tcg_out_probe(s, slot, REG_TARGET, false);
     missed = tcg_out_skip(s, TCG_COND_NE);
     tcg_out_land(s, found);
     tcg_out_goto_unless_patchable(s);
@@ -266,9 +324,32 @@ static void tcg_out_stubs(TCGContext *s)
                LINKS_OFFSET(exit_target));
 
     tcg_out_land(s, wanted);
-    link_stubs.leave_at = link_stubs.leave_at_call = stub_start(s);
+    link_stubs.leave_at = stub_start(s);
     tcg_out_st(s, TCG_TYPE_I64, REG_TARGET, TCG_AREG0, pc_offset);
-    link_stubs.leave = stub_start(s);
-    tcg_out_move_pins(s, pinned_regs, true);
-    tcg_out_goto(s, tcg_code_gen_epilogue);
+    tcg_out_leave_stub(s);
+
+    link_stubs.leave_at_call = call_stub_start(s);
+    tcg_out_goto(s, link_stubs.leave_at);
+    link_stubs.host[STUB_LINK_CALL] = call_stub_start(s);
+    tcg_out_goto(s, tcg_splitwx_to_rx(link));
+    tcg_out_missed_return_stub(s);
+    tcg_out_replay_stub(s);
+
+    link_stubs.host[STUB_SAVE_VECTORS] = stub_start(s);
+    tcg_out_save_vectors(s);
+    tcg_out_insn(s, 3207, RET, TCG_REG_LR);
+    link_stubs.host[STUB_LOAD_VECTORS] = stub_start(s);
+    tcg_out_load_vectors(s);
+    tcg_out_insn(s, 3207, RET, TCG_REG_LR);
+    end_of_stubs = tcg_splitwx_to_rx(s->code_ptr);
+}
+
+/* What a signal handler must copy to env, beside the pinned globals. */
+static void save_context(CPUState *cpu, const ucontext_t *context)
+{
+    if (links_in_use) {
+        cpu->neg.links.returns.top =
+            (void *)register_in_context(context, REG_RETURN_STACK);
+    }
+    save_vectors_from_context(cpu, context);
 }

@@ -13,6 +13,16 @@ static const TCGReg pinnable_regs[] = {
     TCG_REG_X6, TCG_REG_X7, TCG_REG_X18,
 };
 
+TCGReg tcg_pinned_register(intptr_t offset)
+{
+    const Pin *pin = pins;
+
+    while (pin->global->mem_offset != offset) {
+        pin++;
+    }
+    return pin->reg;
+}
+
 static uint64_t register_in_context(const ucontext_t *context, TCGReg reg)
 {
     return context->uc_mcontext.regs[reg];

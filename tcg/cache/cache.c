@@ -7,6 +7,7 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
+#include "qemu/cacheflush.h"
 #include "qemu/interval-tree.h"
 #include "qemu/log.h"
 #include "qemu/rcu.h"
@@ -279,6 +280,7 @@ TranslationBlock *tb_cache_lookup(CPUState *cpu, vaddr pc, uint64_t cs_base,
     static __thread TranslationBlock tb;
     /* Without the lock this may miss, which only costs a translation. */
     Segment *segment = find_segment(pc, pc);
+    const TbcBlock *block;
     const Mode *mode;
 
     if (!segment || !is_ordinary(cs_base, cflags)) {
@@ -289,10 +291,9 @@ TranslationBlock *tb_cache_lookup(CPUState *cpu, vaddr pc, uint64_t cs_base,
     if (!mode || !mode->image) {
         return NULL;
     }
-    return describe(&tb, mode->image,
-                    tbc_image_find(mode->image,
-                                   pc - mode->image->guest_address),
-                    flags, cflags);
+    block = tbc_image_find(mode->image, pc - mode->image->guest_address);
+    return block && block->guest_size
+           ? describe(&tb, mode->image, block, flags, cflags) : NULL;
 }
 
 static const Mapping *find_mapping(uintptr_t host_pc)
@@ -324,6 +325,27 @@ TranslationBlock *tb_cache_lookup_host(uintptr_t host_pc)
                     tbc_image_find_host(mapping->image,
                                         host_pc - (uintptr_t)mapping->image),
                     mapping->flags, mapping->cflags);
+}
+
+/* A size of 0 hides the block from lookups, but not from the unwinder. */
+void tb_cache_withdraw(const TranslationBlock *tb, const void *at,
+                       uint32_t word)
+{
+    const Mapping *mapping = find_mapping((uintptr_t)at);
+    void *image = (void *)mapping->image;
+    TbcBlock *block = (TbcBlock *)tbc_image_find_host(image, at - image);
+    vaddr pc = tb->pc;
+
+    /* Other threads go on running it meanwhile. */
+    if (mprotect(image, mapping->size, PROT_READ | PROT_WRITE | PROT_EXEC)) {
+        tb_cache_drop_range(pc, pc, "a block is unfit, and cannot be changed");
+        return;
+    }
+    qatomic_set(&block->guest_size, 0);
+    qatomic_set((uint32_t *)at, word);
+    flush_idcache_range((uintptr_t)at, (uintptr_t)at, sizeof(word));
+    mprotect(image, mapping->size, PROT_READ | PROT_EXEC);
+    links_forget(&(TranslationBlock) { .pc = pc, .is_region = true });
 }
 
 void tb_cache_before_translation(CPUState *cpu, vaddr pc, uint64_t cs_base,

@@ -47,6 +47,13 @@ void tb_cache_before_translation(CPUState *cpu, vaddr pc, uint64_t cs_base,
                                  uint32_t flags, uint32_t cflags);
 void tb_cache_after_translation(const TranslationBlock *tb, size_t size);
 
+/*
+ * Stops using one stored block, and replaces its instruction @at with @word, in
+ * this process alone.
+ */
+void tb_cache_withdraw(const TranslationBlock *tb, const void *at,
+                       uint32_t word);
+
 /* These two need no lock, and are safe in a signal handler. */
 bool tb_cache_contains(const void *host_pc);
 TranslationBlock *tb_cache_lookup_host(uintptr_t host_pc);

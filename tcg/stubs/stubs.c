@@ -69,6 +69,10 @@ bool regions_absorb_fault(CPUState *cpu, const siginfo_t *info,
     return false;
 }
 
+void region_note_replay(CPUState *cpu)
+{
+}
+
 void sse_compute_exactly(CPUArchState *env, SseCall *call)
 {
     g_assert_not_reached();

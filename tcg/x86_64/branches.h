@@ -8,6 +8,7 @@
 
 /* Calls enter a block at its first byte, which pops the return address. */
 #define BLOCK_JUMP_ENTRY 1
+#define EXITS_USE_RETURN_STACK false
 /* A site is linked to blocks within this many bits of signed distance. */
 #define BRANCH_RANGE_BITS 31
 #define LOOKUP_MULTIPLIER 0x61c88647u

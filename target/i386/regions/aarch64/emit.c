@@ -4,7 +4,7 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
-#include "target/i386/regions/region.h"
+#include "target/i386/regions/aarch64/emitter.h"
 #include "tcg/regions.h"
 
 bool region_host_is_able(void)
@@ -17,14 +17,12 @@ int region_emit(Region *region)
     g_assert_not_reached();
 }
 
-void region_restore_state(CPUX86State *env, const TranslationBlock *tb,
-                          uint64_t state)
+void region_note_replay(CPUState *cpu)
 {
     g_assert_not_reached();
 }
 
-bool regions_absorb_fault(CPUState *cpu, const siginfo_t *info,
-                          ucontext_t *context)
+void note_misaligned_access(vaddr pc)
 {
-    return false;
+    g_assert_not_reached();
 }

@@ -23,6 +23,11 @@ void region_restore_state(CPUX86State *env, const TranslationBlock *tb,
     g_assert_not_reached();
 }
 
+void region_note_replay(CPUState *cpu)
+{
+    g_assert_not_reached();
+}
+
 bool regions_absorb_fault(CPUState *cpu, const siginfo_t *info,
                           ucontext_t *context)
 {
