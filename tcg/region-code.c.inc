@@ -20,10 +20,20 @@ void tcg_region_code_begin(TranslationBlock *tb)
     g_array_set_size(block_exits, 0);
 }
 
-int tcg_region_code_end(void)
+int tcg_region_code_finish(void)
 {
     TCGContext *s = tcg_ctx;
     int error = sse_finish_code(s) ?: tcg_out_pool_finalize(s);
+
+    sse_start_code(s);
+    s->pool_labels = NULL;
+    return error;
+}
+
+int tcg_region_code_end(void)
+{
+    TCGContext *s = tcg_ctx;
+    int error = tcg_region_code_finish();
 
     if (error) {
         return error;

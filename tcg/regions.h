@@ -36,5 +36,7 @@ void region_note_replay(CPUState *cpu);
 /* What tcg_gen_code() does before and after it emits a block's code. */
 void tcg_region_code_begin(TranslationBlock *tb);
 int tcg_region_code_end(void);
+/* Emits the rare paths and constants of TCG's vector operations sooner. */
+int tcg_region_code_finish(void);
 
 #endif

@@ -37,7 +37,7 @@ typedef enum Combine {
     COMBINE_AND,    /* A & B */
     COMBINE_IMUL,   /* A * B, of 32 or 64 bits */
     /* Only regions use these. */
-    COMBINE_NEGATED,        /* A, and B is -A */
+    COMBINE_MINUEND,        /* A, which is B less the subtrahend */
     COMBINE_SHIFT,          /* A shifted by B, which is not 0 */
     COMBINE_SHIFT_SIGNED,
     COMBINE_FCMP,           /* A is AArch64's NZCV, after such a comparison */
@@ -64,7 +64,6 @@ typedef enum PartKind {
     PART_ROR,
     PART_BIT,       /* CF is a bit of the value */
     PART_NOT_BIT,
-    PART_CARRIES,   /* CF is bit 0, and OF is bit 1 */
 } PartKind;
 
 static inline FlagClass part_classes(PartKind kind)

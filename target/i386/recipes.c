@@ -26,10 +26,8 @@ static uint32_t flags_of_part(X86FlagPart part)
         return top * CC_C | (top ^ second) * CC_O;
     case PART_BIT:
         return bit * CC_C;
-    case PART_NOT_BIT:
-        return !bit * CC_C;
     default:
-        return (part.value & 1) * CC_C | (part.value >> 1 & 1) * CC_O;
+        return !bit * CC_C;
     }
 }
 
@@ -69,8 +67,8 @@ CCOp flags_follow_rare_recipe(uint32_t recipe, target_ulong *a, target_ulong *b)
     }
     if (combine == COMBINE_FCMP) {
         *b = flags_of_fcmp(*a);
-    } else if (combine == COMBINE_NEGATED) {
-        *b = -*a;
+    } else if (combine == COMBINE_MINUEND) {
+        *b -= *a;
     } else if (op == CC_OP_MULQ) {
         *b = smul64_overflow(*a, *b, &product);
         *a = product;

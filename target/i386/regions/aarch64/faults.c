@@ -8,6 +8,7 @@
 #include "exec/cpu-common.h"
 #include "exec/exec-all.h"
 #include "exec/page-protection.h"
+#include "accel/tcg/tb-internal.h"
 #include "tcg/insn-start-words.h"
 #include "tcg/tcg.h"
 #include "target/i386/regions/aarch64/emitter.h"
@@ -30,7 +31,7 @@ void region_restore_state(CPUX86State *env, const TranslationBlock *tb,
     FlagClass classes = part_classes(flags.part);
 
     env->cc_dst = value_of(flags.a);
-    env->cc_src = value_of(flags.b);
+    env->cc_src = flags.b == CONSTANT ? flags.constant : value_of(flags.b);
     if (flags.c) {
         env->cc_src2 = value_of(flags.c);
     }
@@ -86,7 +87,7 @@ static void withdraw(const TranslationBlock *tb)
     const void *entry = tb->tc.ptr + BLOCK_JUMP_ENTRY;
     const void *exit = tb->tc.ptr + tb->tc.size - OWN_EXIT_SIZE;
 
-    tb_cache_withdraw(tb, entry, A64_B | (exit - entry) >> 2);
+    tb_cache_withdraw(tb, entry, JUMP | (exit - entry) >> 2);
 }
 
 static void avoid_misaligned_access(uintptr_t host_pc, vaddr pc)
@@ -130,8 +131,7 @@ bool regions_absorb_fault(CPUState *cpu, const siginfo_t *info,
         return false;
     }
     flags.word = row[1] >> R_RECIPE_OP_LENGTH;
-    if (info->si_signo == SIGBUS && info->si_code == BUS_ADRALN &&
-        !flags.replay) {
+    if (info->si_signo == SIGBUS && info->si_code == BUS_ADRALN) {
         avoid_misaligned_access(host->pc, row[0]);
         unwind_and_leave(cpu, context);
     }

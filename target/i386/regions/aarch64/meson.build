@@ -1,3 +1,25 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
-lid_ss.add(when: 'TARGET_X86_64', if_true: files('emit.c', 'faults.c'))
+lid_ss.add(when: 'TARGET_X86_64', if_true: files(
+  'arithmetic.c',
+  'assembler.c',
+  'atomics.c',
+  'bits.c',
+  'conditions.c',
+  'constants.c',
+  'emit.c',
+  'exits.c',
+  'faults.c',
+  'features.c',
+  'flags.c',
+  'fuse.c',
+  'helpers.c',
+  'liveness.c',
+  'memory.c',
+  'moves.c',
+  'multiply.c',
+  'operands.c',
+  'paths.c',
+  'shifts.c',
+  'state.c',
+))

@@ -1,0 +1,66 @@
+/*
+ * Weakens and compares states, for the points where paths join
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "qemu/osdep.h"
+#include "cpu.h"
+#include "target/i386/regions/aarch64/state.h"
+
+Nzcv nzcv_for(Nzcv nzcv, unsigned conditions)
+{
+    Nzcv mask = 0;
+
+    for (; conditions; conditions &= conditions - 1) {
+        mask |= 0xfu << ctz32(conditions) * 4;
+    }
+    return nzcv & mask;
+}
+
+unsigned conditions_without(FlagClass classes)
+{
+    unsigned conditions = 0;
+
+    for (int i = 0; i < 8; i++) {
+        conditions |= !(classes_of(i) & classes) << i;
+    }
+    return conditions;
+}
+
+Flags flags_for(Flags flags, FlagClass classes)
+{
+    FlagClass in_part = part_classes(flags.part);
+
+    if (!(classes & ~in_part)) {
+        flags.op = flags.combine = flags.a = flags.b = flags.c = 0;
+        flags.constant = 0;
+    }
+    if (!(classes & in_part)) {
+        flags.part = flags.part_size = flags.part_reg = flags.bit = 0;
+    }
+    return flags;
+}
+
+#define KEEP_IF_EQUAL(field) \
+    (facts->field = facts->field == other->field ? facts->field : 0)
+
+void facts_intersect(Facts *facts, const Facts *other)
+{
+    for (int i = 0; i < ARRAY_SIZE(facts->fits); i++) {
+        facts->fits[i] &= other->fits[i];
+    }
+    for (int i = 0; i < ANCHOR_COUNT; i++) {
+        KEEP_IF_EQUAL(anchors[i]);
+    }
+    KEEP_IF_EQUAL(sum.word);
+    KEEP_IF_EQUAL(rdx_is_sign);
+}
+
+bool facts_imply(const Facts *facts, const Facts *other)
+{
+    Facts common;
+
+    memcpy(&common, other, sizeof(common));
+    facts_intersect(&common, facts);
+    return !memcmp(&common, other, sizeof(common));
+}
