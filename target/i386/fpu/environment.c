@@ -22,6 +22,7 @@ static void load_guest_state(CPUX86State *env)
     /* The smallest normal number, or -1. */
     fpu->flush_limit[0][0] = flushes ? 0x00800000 : 0xbf800000;
     fpu->flush_limit[1][0] = flushes ? 0x0010000000000000 : 0xbff0000000000000;
+    fpu->trapping = host_fpu_status_for(x86_fpu_unmasked(env));
     host_fpu_load(env->mxcsr);
 }
 
@@ -38,8 +39,8 @@ void x86_fpu_enter_guest(CPUX86State *env)
     x86_fpu_collect_flags(env);
     env->host_fpu.in_guest = true;
     env->host_fpu.lent = false;
-    env->hflags &= ~HF_SSE_TRAPS_MASK;
-    env->hflags |= x86_fpu_unmasked(env) ? HF_SSE_TRAPS_MASK : 0;
+    env->hflags &= ~(HF_SSE_TRAPS_MASK | HF_SSE_CAREFUL_MASK);
+    env->hflags |= x86_fpu_hflags(env);
     load_guest_state(env);
 }
 

@@ -6,7 +6,8 @@
 #include "qemu/osdep.h"
 #include "cpu.h"
 #include "fpu/softfloat.h"
-#include "target/i386/fpu/host.h"
+#include "target/i386/fpu/traps.h"
+#include "tcg/regions.h"
 #include "tcg/sse/ops.h"
 
 /* Calls the float32 or the float64 function, as `desc` says. */
@@ -87,6 +88,19 @@ static uint64_t compute(SseDesc desc, const uint64_t in[3], bool odd,
     }
 }
 
+/* A region looks for traps in the host's flags alone. */
+static void show_traps_to_host(CPUX86State *env)
+{
+    uint32_t earlier = env->mxcsr;
+
+    env->mxcsr &= ~MXCSR_FLAGS;
+    update_mxcsr_from_sse_status(env);
+    host_fpu_set_status(host_fpu_status() |
+                        (host_fpu_status_for(env->mxcsr & MXCSR_FLAGS) &
+                         env->host_fpu.trapping));
+    env->mxcsr |= earlier;
+}
+
 void sse_compute_exactly(CPUX86State *env, SseCall *call)
 {
     SseDesc desc = call->desc;
@@ -94,8 +108,10 @@ void sse_compute_exactly(CPUX86State *env, SseCall *call)
     bool narrows = desc.op == SSE_FNARROW || desc.op == SSE_TO_INT32;
     SseValue result = { };
 
-    /* Every real underflow comes here, so only the last attempt can be lost. */
-    host_fpu_forget_underflow();
+    /* If every real underflow comes here, only the last attempt can be lost. */
+    if (!regions_in_use || (env->hflags & HF_SSE_CAREFUL_MASK)) {
+        host_fpu_forget_underflow();
+    }
 
     for (int i = 0; i < count; i++) {
         uint64_t in[3], out;
@@ -112,4 +128,7 @@ void sse_compute_exactly(CPUX86State *env, SseCall *call)
         }
     }
     call->values[0] = result;
+    if (env->hflags & HF_SSE_TRAPS_MASK) {
+        show_traps_to_host(env);
+    }
 }

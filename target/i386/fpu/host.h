@@ -29,6 +29,12 @@ enum {
 #include "host-x86_64.h"
 #endif
 
+/* The bits of the host's status for @flags. AArch64 has none for denormals. */
+static inline uint32_t host_fpu_status_for(uint32_t flags)
+{
+    return HOST_FPU_IS_X86 ? flags : (flags & 1) | (flags >> 1 & 0x1e);
+}
+
 /* Drops the flags raised since host_fpu_status() returned @status. */
 static inline void host_fpu_restore_status(uint32_t status)
 {

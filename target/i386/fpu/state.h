@@ -17,6 +17,8 @@ typedef struct X86HostFpu {
     /* The guest shows an interest in flags, or its data is full of NaNs. */
     bool needs_care;
     uint32_t nan_replays;
+    /* The bits of the host's status that stand for an unmasked exception. */
+    uint32_t trapping;
 } X86HostFpu;
 
 /* Around cpu_exec(). Outside it the emulator has the default modes. */

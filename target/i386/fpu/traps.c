@@ -12,16 +12,44 @@
 #include "fpu/softfloat.h"
 #include "target/i386/tcg/helper-tcg.h"
 #include "target/i386/fpu/traps.h"
+#include "tcg/regions.h"
 
 #define HELPER_H "target/i386/fpu/trap-helper.h"
 #include "exec/helper-proto.h.inc"
 #undef HELPER_H
 
+/* Replays cost far more than checks, so a thread with this many gets those. */
+#define MAX_NAN_REPLAYS 10000
+
+uint32_t x86_fpu_hflags(const CPUX86State *env)
+{
+    bool traps = x86_fpu_unmasked(env);
+    bool needs_care = traps || env->host_fpu.needs_care ||
+                      (env->mxcsr & (MXCSR_FTZ | MXCSR_DAZ));
+
+    return (traps ? HF_SSE_TRAPS_MASK : 0) |
+           (needs_care && !HOST_FPU_IS_X86 && regions_in_use
+            ? HF_SSE_CAREFUL_MASK : 0);
+}
+
 void x86_fpu_start_trapping(CPUX86State *env, uintptr_t return_address)
 {
-    if (x86_fpu_unmasked(env) && !(env->hflags & HF_SSE_TRAPS_MASK)) {
-        env->hflags |= HF_SSE_TRAPS_MASK;
+    uint32_t missing = x86_fpu_hflags(env) & ~env->hflags;
+
+    if (missing) {
+        env->hflags |= missing;
         cpu_loop_exit_restore(env_cpu(env), return_address);
+    }
+}
+
+void x86_fpu_note_replay(CPUX86State *env)
+{
+    /* The first instruction to raise one again will trap. */
+    host_fpu_restore_status(host_fpu_status() & ~env->host_fpu.trapping);
+    if (++env->host_fpu.nan_replays == MAX_NAN_REPLAYS) {
+        x86_fpu_collect_flags(env);
+        env->host_fpu.needs_care = true;
+        env->hflags |= x86_fpu_hflags(env);
     }
 }
 

@@ -13,12 +13,26 @@
 
 /* In hflags: code is translated to check for traps. */
 #define HF_SSE_TRAPS_MASK (1 << 29)
+/* The same for regions that check each result. See docs/floating-point.md. */
+#define HF_SSE_CAREFUL_MASK (1 << 30)
 
 /* The flags that trap. */
 static inline uint32_t x86_fpu_unmasked(const CPUX86State *env)
 {
     return (~env->mxcsr & MXCSR_MASKS) >> 7;
 }
+
+/* Those of the two that the thread now needs. */
+uint32_t x86_fpu_hflags(const CPUX86State *env);
+
+/* A program that loads MXCSR may go on to test its flags. */
+static inline void x86_fpu_note_ldmxcsr(CPUX86State *env)
+{
+    env->host_fpu.needs_care = true;
+}
+
+/* A region has met a NaN or an unmasked flag, and TCG is to start it again. */
+void x86_fpu_note_replay(CPUX86State *env);
 
 /*
  * After a helper has loaded MXCSR. If the running block lacks the checks that

@@ -80,45 +80,57 @@ static void sse_trim_memory_operand(SseInsn *insn)
     }
 }
 
-/* Returns false to leave the instruction to QEMU. A0 has its address. */
-static bool gen_sse_inline(DisasContext *s, X86DecodedInsn *decode)
+/* Returns false to leave the instruction to QEMU. */
+static bool sse_prepare(DisasContext *s, X86DecodedInsn *decode, SseInsn *insn)
 {
     const SseRule *rule = sse_find_rule(decode);
-    SseInsn insn;
-    bool may_trap;
-    int lanes;
 
     if (!rule) {
         return false;
     }
-    insn = (SseInsn) {
+    *insn = (SseInsn) {
         .s = s,
         .decode = decode,
         .rule = rule,
         .desc = sse_complete_desc(s, rule),
         .imm = decode->immediate,
     };
-    sse_trim_memory_operand(&insn);
+    sse_trim_memory_operand(insn);
 
     /* A plugin must see each memory access. */
-    if (!technique_on(sse_is_float(insn.desc) ? TECHNIQUE_FLOAT
-                                              : TECHNIQUE_VECTOR) ||
-        !tcg_can_emit_sse(insn.desc.op) || s->base.plugin_enabled ||
-        !CODE64(s) || (sse_is_masked(rule) && !sse_can_mask(s, rule))) {
+    return technique_on(sse_is_float(insn->desc) ? TECHNIQUE_FLOAT
+                                                 : TECHNIQUE_VECTOR) &&
+           tcg_can_emit_sse(insn->desc.op) && !s->base.plugin_enabled &&
+           CODE64(s) && (!sse_is_masked(rule) || sse_can_mask(s, rule));
+}
+
+static void sse_compute_lanes(SseInsn *insn)
+{
+    bool is_wide = insn->s->vex_l && !insn->desc.scalar &&
+                   insn->rule->shape != SSE_ONCE;
+
+    for (int lane = 0; lane <= is_wide; lane++) {
+        insn->result[lane] = insn->rule->lane(insn, lane);
+    }
+}
+
+/* Returns false to leave the instruction to QEMU. A0 has its address. */
+static bool gen_sse_inline(DisasContext *s, X86DecodedInsn *decode)
+{
+    SseInsn insn;
+    bool may_trap;
+
+    if (!sse_prepare(s, decode, &insn)) {
         return false;
     }
-
-    lanes = s->vex_l && !insn.desc.scalar && rule->shape != SSE_ONCE ? 2 : 1;
     may_trap = sse_is_float(insn.desc) && (s->flags & HF_SSE_TRAPS_MASK);
     if (may_trap) {
         gen_helper_sse_watch(tcg_env);
     }
-    if (!sse_is_masked(rule)) {
+    if (!sse_is_masked(insn.rule)) {
         sse_read_operands(&insn);
     }
-    for (int lane = 0; lane < lanes; lane++) {
-        insn.result[lane] = rule->lane(&insn, lane);
-    }
+    sse_compute_lanes(&insn);
     if (may_trap) {
         gen_helper_sse_check(tcg_env);
     }

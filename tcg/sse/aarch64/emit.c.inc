@@ -8,6 +8,7 @@
 #include "integer.c.inc"
 #include "fallback.c.inc"
 #include "float.c.inc"
+#include "regions.c.inc"
 
 #define SSE_HOST_REORDERS true
 

@@ -13,6 +13,7 @@
 typedef struct SseFloat {
     SseDesc desc;
     TCGReg result, inputs[3], limit;
+    bool is_unchecked;          /* the caller looks for NaNs itself */
     tcg_insn_unit *if_small;    /* taken for a NaN or a small result */
     tcg_insn_unit *if_wrong;    /* taken when only software will do */
     const tcg_insn_unit *resume;
@@ -42,7 +43,7 @@ asm(".pushsection .text\n"
     "   stp x12, x13, [sp, 112]\n"
     "   stp x14, x15, [sp, 128]\n"
     "   str x18, [sp, 144]\n"
-    "   stp q0, q1, [sp, -336]!\n"
+    "   stp q0, q1, [sp, -464]!\n"
     "   stp q2, q3, [sp, 32]\n"
     "   stp q4, q5, [sp, 64]\n"
     "   stp q6, q7, [sp, 96]\n"
@@ -53,9 +54,17 @@ asm(".pushsection .text\n"
     "   stp q24, q25, [sp, 256]\n"
     "   stp q26, q27, [sp, 288]\n"
     "   str q28, [sp, 320]\n"
+    "   stp q8, q9, [sp, 336]\n"
+    "   stp q10, q11, [sp, 368]\n"
+    "   stp q12, q13, [sp, 400]\n"
+    "   stp q14, q15, [sp, 432]\n"
     "   mov x0, x19\n"
     "   add x1, x29, 160\n"
     "   bl sse_compute_exactly\n"
+    "   ldp q14, q15, [sp, 432]\n"
+    "   ldp q12, q13, [sp, 400]\n"
+    "   ldp q10, q11, [sp, 368]\n"
+    "   ldp q8, q9, [sp, 336]\n"
     "   ldr q28, [sp, 320]\n"
     "   ldp q26, q27, [sp, 288]\n"
     "   ldp q24, q25, [sp, 256]\n"
@@ -66,7 +75,7 @@ asm(".pushsection .text\n"
     "   ldp q6, q7, [sp, 96]\n"
     "   ldp q4, q5, [sp, 64]\n"
     "   ldp q2, q3, [sp, 32]\n"
-    "   ldp q0, q1, [sp], 336\n"
+    "   ldp q0, q1, [sp], 464\n"
     "   ldr x18, [sp, 144]\n"
     "   ldp x14, x15, [sp, 128]\n"
     "   ldp x12, x13, [sp, 112]\n"
@@ -122,8 +131,10 @@ static void sse_out_compare_extreme(TCGContext *s, SseDesc desc, bool greatest,
 
 static void sse_check_not_nan(TCGContext *s, SseFloat *f, TCGReg value)
 {
-    sse_out_compare_extreme(s, f->desc, true, value, 0);
-    f->if_wrong = a64_branch_if(s, A64_UNORDERED);
+    if (!f->is_unchecked) {
+        sse_out_compare_extreme(s, f->desc, true, value, 0);
+        f->if_wrong = a64_branch_if(s, A64_UNORDERED);
+    }
 }
 
 /* The upper half of a narrowed vector is zero, so look only at the lower. */
@@ -138,9 +149,11 @@ static void sse_out_compare_least(TCGContext *s, const SseFloat *f)
 
 static void sse_check_not_small(TCGContext *s, SseFloat *f)
 {
-    a64_float(s, a64_fabs, sse_result_desc(f->desc), SSE_T1, f->result, 0);
-    sse_out_compare_least(s, f);
-    f->if_small = a64_branch_if(s, A64_NOT_GREATER);
+    if (!f->is_unchecked) {
+        a64_float(s, a64_fabs, sse_result_desc(f->desc), SSE_T1, f->result, 0);
+        sse_out_compare_least(s, f);
+        f->if_small = a64_branch_if(s, A64_NOT_GREATER);
+    }
 }
 
 static void sse_check_fits_integer(TCGContext *s, SseFloat *f)

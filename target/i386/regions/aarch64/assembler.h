@@ -45,7 +45,8 @@ enum {
     BTI_C = 0xd503245f, BTI_J = 0xd503249f,
 
     DMB_ISH = 0xd5033bbf, DMB_ISHLD = 0xd50339bf, DMB_ISHST = 0xd5033abf,
-    CFINV = 0xd500401f, MRS_NZCV = 0xd53b4200, MRS_FPSR = 0xd53b4420,
+    CFINV = 0xd500401f, MRS_NZCV = 0xd53b4200, MSR_NZCV = 0xd51b4200,
+    MRS_FPSR = 0xd53b4420,
 };
 
 typedef enum Shift { LSL, LSR, ASR, ROR } Shift;
@@ -121,6 +122,18 @@ static inline void bitfield(uint32_t insn, MemOp size, Reg d, Reg n,
 static inline void extract_pair(MemOp size, Reg d, Reg high, Reg low, int from)
 {
     op(EXTR | (size == MO_64) << 22 | from << 10, size, d, high, low);
+}
+
+/* These two move the low 32 or 64 bits. The first clears the rest. */
+
+static inline void move_to_vector(MemOp size, Reg vector, Reg n)
+{
+    op(0x1e270000 | (size == MO_64) << 22, size, vector, n, 0);
+}
+
+static inline void move_from_vector(MemOp size, Reg d, Reg vector)
+{
+    op(0x1e260000 | (size == MO_64) << 22, size, d, vector, 0);
 }
 
 void shift_by(Shift shift, MemOp size, Reg d, Reg n, int count);

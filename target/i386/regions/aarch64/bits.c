@@ -71,16 +71,13 @@ void emit_count_zeros(const InsnDetail *d)
 
 void emit_popcnt(const InsnDetail *d)
 {
-    enum {
-        FMOV_TO_VECTOR = 0x1e270000, FMOV_FROM_VECTOR = 0x1e260000,
-        CNT = 0x0e205800, ADDV = 0x0e31b800, SCRATCH = 31,
-    };
+    enum { CNT = 0x0e205800, ADDV = 0x0e31b800, SCRATCH = 31 };
     Reg a = read_operand(&d->a, T0), result = result_register(d, a, 7);
 
-    op(FMOV_TO_VECTOR | (d->size == MO_64) << 22, d->size, SCRATCH, a, 0);
+    move_to_vector(d->size, SCRATCH, a);
     op(CNT, MO_32, SCRATCH, SCRATCH, 0);
     op(ADDV, MO_32, SCRATCH, SCRATCH, 0);
-    op(FMOV_FROM_VECTOR, MO_32, result, SCRATCH, 0);
+    move_from_vector(MO_32, result, SCRATCH);
     set_flags((Flags) { .op = CC_OP_POPCNT, .a = result }, 0);
 }
 

@@ -227,7 +227,8 @@ static bool test_shift(Flags flags, bool is_left, MemOp size,
 static bool test_float(Flags flags, FlagCondition condition, Test *test)
 {
     if (flags.a != NZCV) {
-        return false;
+        put(MSR_NZCV | flags.a);
+        now.nzcv = 0;
     }
     if (condition == IF_ZERO || condition == IF_LESS_OR_EQUAL) {
         *test = either(EQ, VS);
@@ -247,7 +248,9 @@ static bool test_recipe(Flags flags, FlagCondition condition, Test *test)
         return test_float(flags, condition, test);
     }
     if (flags.op == CC_OP_DYNAMIC || flags.op == CC_OP_EFLAGS) {
-        return false;
+        *test = bit_is_set(flags.b, ctz32(condition == IF_ZERO ? CC_Z : CC_C));
+        return flags.op == CC_OP_EFLAGS &&
+               (condition == IF_ZERO || condition == IF_BELOW);
     }
     if (flags.op == CC_OP_POPCNT) {
         return test_result(flags.a, MO_64, condition, test);

@@ -82,6 +82,7 @@ static const Meaning meanings[] = {
     { gen_BLSMSK, DO_BLSMSK, ALL },
     { gen_BZHI, DO_BZHI, ALL },
     { gen_CRC32, DO_CRC32 },
+    { gen_VZEROUPPER, DO_VZEROUPPER },
     { gen_CLC, DO_CLC, CLASS_CARRY },
     { gen_STC, DO_STC, CLASS_CARRY },
     { gen_MFENCE, DO_FENCE },
@@ -307,6 +308,8 @@ static bool describe_integer(DisasContext *s, X86DecodedInsn *decode,
            can_be_atomic(insn);
 }
 
+#include "target/i386/regions/aarch64/describe-vector.c.inc"
+
 static bool describe_for_host(DisasContext *s, X86DecodedInsn *decode,
                               Insn *insn)
 {
@@ -314,6 +317,9 @@ static bool describe_for_host(DisasContext *s, X86DecodedInsn *decode,
                      BIT(decode->op[2].unit);
     const Meaning *meaning;
 
+    if (units & BIT(X86_OP_SSE)) {
+        return describe_vector(s, decode, &insn->detail);
+    }
     if (units & ~(BIT(X86_OP_SKIP) | BIT(X86_OP_INT) | BIT(X86_OP_IMM))) {
         return false;
     }

@@ -39,6 +39,7 @@ static EmitFunc *const emitters[DO_COUNT] = {
     [DO_JUMP] = emit_jump,
     [DO_CALL] = emit_call,
     [DO_RET] = emit_ret,
+    [DO_VZEROUPPER] = emit_vzeroupper,
     [DO_CMOV] = emit_cmov,
     [DO_BSWAP] = emit_bswap,
     [DO_ADD ... DO_SUB] = emit_sum,
@@ -73,9 +74,7 @@ void begin_row(vaddr pc, int replay_count)
 
 void may_fault(void)
 {
-    int fused = emitter.insn->detail.fused_count;
-
-    begin_row(first_pc(emitter.insn), fused ? fused + 1 : 0);
+    begin_row(emitter.first_pc, emitter.replay_count);
 }
 
 int check_space(void)
@@ -96,23 +95,29 @@ static void make_room_for_flags(const InsnDetail *d)
     make_room(d->dst.kind == MEMORY ? 3 : 2);
 }
 
-void emit_insn(const Insn *insn)
+const Insn *emit_insn(const Insn *insn)
 {
     const InsnDetail *d = &insn->detail;
 
     if (d->op == DO_NOP) {
-        return;
+        return insn;
     }
     emitter.insn = insn;
+    emitter.first_pc = first_pc(insn);
+    emitter.replay_count = d->fused_count ? d->fused_count + 1 : 0;
     emitter.held = 0;
     emitter.has_place = false;
     emitter.needed = d->dst.kind == MEMORY
                      ? ALL_CLASSES : d->after.observed & ~d->flags_written;
     now.flags = flags_for(now.flags, d->before.observed);
+    if (d->op == DO_VECTOR) {
+        return emit_vector_run(insn);
+    }
     if (d->sets_flags && emitter.needed) {
         make_room_for_flags(d);
     }
     emitters[d->op](d);
+    return insn;
 }
 
 static void emit_entry(void)
@@ -139,14 +144,11 @@ int region_emit(Region *region)
 
     emitter = (Emitter) { region };
     begin_exits();
+    begin_vectors();
     emit_entry();
     error = emit_paths(region) ?: finish_exits() ?: tcg_region_code_finish();
     if (!error && is_parallel()) {
         emit_own_exit();
     }
     return error;
-}
-
-void region_note_replay(CPUState *cpu)
-{
 }

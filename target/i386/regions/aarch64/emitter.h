@@ -25,6 +25,9 @@ typedef enum Reach { ANY_MODE, SHORT_OFFSET, PAIR_OFFSET, NO_OFFSET } Reach;
 typedef struct Emitter {
     const Region *region;
     const Insn *insn;
+    /* Where a fault goes back to, and how much is then replayed, if any. */
+    vaddr first_pc;
+    int replay_count;
     /* The old flags' classes that must outlive this instruction's writes. */
     FlagClass needed;
     uint32_t held;              /* the spare registers that it has taken */
@@ -50,7 +53,8 @@ int emit_paths(const Region *region);
 
 /* emit.c */
 
-void emit_insn(const Insn *insn);
+/* Returns the last instruction that it has dealt with. */
+const Insn *emit_insn(const Insn *insn);
 /* A fault in the next host instruction is the guest's, or asks for a replay. */
 void may_fault(void);
 void begin_row(vaddr pc, int replay_count);
@@ -208,6 +212,13 @@ typedef enum Helper {
 } Helper;
 
 void call_helper(Helper helper);
+
+/* vector-*.c */
+
+void begin_vectors(void);
+const Insn *emit_vector_run(const Insn *first);
+void forget_alignment(Reg reg);
+EmitFunc emit_vzeroupper;
 
 /* moves.c */
 EmitFunc emit_mov, emit_lea, emit_zero, emit_sign_fill, emit_bswap, emit_push,

@@ -11,6 +11,7 @@
 #include "accel/tcg/tb-internal.h"
 #include "tcg/insn-start-words.h"
 #include "tcg/tcg.h"
+#include "target/i386/fpu/traps.h"
 #include "target/i386/regions/aarch64/emitter.h"
 #include "tcg/cache/cache.h"
 #include "tcg/links.h"
@@ -140,4 +141,9 @@ bool regions_absorb_fault(CPUState *cpu, const siginfo_t *info,
         unwind_and_leave(cpu, context);
     }
     return false;
+}
+
+void region_note_replay(CPUState *cpu)
+{
+    x86_fpu_note_replay(cpu_env(cpu));
 }

@@ -71,7 +71,7 @@ static void fuse_copy(Insn *first)
             }
             return;
         }
-        if (d->may_fault || (d->reads & BIT(copy.reg)) ||
+        if (d->may_fault || d->vector || (d->reads & BIT(copy.reg)) ||
             (d->writes & (BIT(copy.reg) | BIT(source)))) {
             return;
         }

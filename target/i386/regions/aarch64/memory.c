@@ -116,7 +116,7 @@ bool must_order(void)
 static bool may_acquire_or_release(void)
 {
     return must_order() && technique_on(TECHNIQUE_ORDERING) &&
-           !has_misaligned_access(first_pc(emitter.insn));
+           !has_misaligned_access(emitter.first_pc);
 }
 
 /* A store goes where the same instruction's load came from. */

@@ -22,4 +22,8 @@ lid_ss.add(when: 'TARGET_X86_64', if_true: files(
   'paths.c',
   'shifts.c',
   'state.c',
+  'vector-emit.c',
+  'vector-memory.c',
+  'vector-registers.c',
+  'vector-values.c',
 ))

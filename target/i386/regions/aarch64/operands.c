@@ -32,6 +32,7 @@ void define(Reg reg, int bits)
     }
     if (BIT(reg) & (GUEST_REGISTERS | SPARES)) {
         claim(reg);
+        forget_alignment(reg);
         note_width(reg, bits);
     }
 }

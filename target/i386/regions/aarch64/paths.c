@@ -128,13 +128,18 @@ static State state_for(const Insn *insn, Flags flags)
 /* Returns NULL if @flags must be settled first. */
 static Label *find_version(Insn *insn, Flags flags)
 {
-    State state = state_for(insn, flags);
+    const State arriving = state_for(insn, flags);
+    State state = arriving;
     Version *version;
     int count = 0;
 
     for (version = insn->detail.versions; version; version = version->next) {
-        if (accepts(version, &state)) {
+        if (accepts(version, &arriving)) {
             return &version->label;
+        }
+        /* Each new version knows less, so a loop's soon stop growing. */
+        if (version->state.flags.word == state.flags.word) {
+            facts_intersect(&state.facts, &version->state.facts);
         }
         count++;
     }
@@ -209,7 +214,7 @@ static int emit_block(Version *version, bool polls)
         poll_at(insn->pc);
     }
     for (;; insn = insn->next) {
-        emit_insn(insn);
+        insn = emit_insn(insn);
         if (insn->flow != FLOW_NEXT || check_space()) {
             return check_space();
         }

@@ -52,6 +52,15 @@ void facts_intersect(Facts *facts, const Facts *other)
     for (int i = 0; i < ANCHOR_COUNT; i++) {
         KEEP_IF_EQUAL(anchors[i]);
     }
+    for (int i = 0; i < ARRAY_SIZE(facts->vector_fits); i++) {
+        facts->vector_fits[i] &= other->vector_fits[i];
+    }
+    for (int i = 0; i < ARRAY_SIZE(facts->aligned); i++) {
+        KEEP_IF_EQUAL(aligned[i]);
+    }
+    for (int i = 0; i < VECTOR_TEMPS; i++) {
+        KEEP_IF_EQUAL(cached[i]);
+    }
     KEEP_IF_EQUAL(sum.word);
     KEEP_IF_EQUAL(rdx_is_sign);
 }

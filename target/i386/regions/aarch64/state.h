@@ -73,6 +73,8 @@ Nzcv nzcv_for(Nzcv nzcv, unsigned conditions);
 /* A bit for each condition that depends on none of @classes. */
 unsigned conditions_without(FlagClass classes);
 
+#define VECTOR_TEMPS 13
+
 /* What saves work, but can always be forgotten. Zero stands for not known. */
 typedef struct Facts {
     /* A bit for each register that is zero; or fits a byte, two or four. */
@@ -84,6 +86,12 @@ typedef struct Facts {
             uint8_t base, index, scale;
         };
     } sum;
+    /* A bit for each lane that is zero; or fits four bytes, or eight. */
+    uint32_t vector_fits[3];
+    /* Addresses that are multiples of 16. See vector-memory.c. */
+    uint16_t aligned[4];
+    /* What each temporary vector still holds. See vector-registers.c. */
+    uint8_t cached[VECTOR_TEMPS];
     uint8_t rdx_is_sign;        /* of RAX, at this size */
 } Facts;
 

@@ -1,0 +1,152 @@
+/*
+ * Vector loads and stores: their alignment, and their order
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "qemu/osdep.h"
+#include "exec/page-protection.h"
+#include "user/page-protection.h"
+#include "target/i386/regions/aarch64/vector-run.h"
+
+#define INS_HIGH_FROM_GPR 0x4e181c00
+#define UMOV_HIGH 0x4e183c00
+
+/* An entry of Facts.aligned. */
+typedef union Aligned {
+    uint16_t word;
+    struct {
+        uint16_t base : 5, index : 5, scale : 2, displacement : 4;
+    };
+} Aligned;
+
+void forget_alignment(Reg reg)
+{
+    const InsnDetail *d = &emitter.insn->detail;
+    bool steps = (d->op == DO_ADD || d->op == DO_SUB) &&
+                 d->a.reg == reg && d->b.kind == IMMEDIATE;
+
+    for (int i = 0; i < ARRAY_SIZE(now.facts.aligned); i++) {
+        Aligned entry = { now.facts.aligned[i] };
+        int weight = (entry.base == reg) + ((entry.index == reg) << entry.scale);
+
+        if (weight && (!steps || d->immediate * weight % 16)) {
+            now.facts.aligned[i] = 0;
+        }
+    }
+}
+
+/* Returns true if that was known already. */
+static bool note_aligned(const Address *address)
+{
+    Aligned entry = { .base = address->base, .index = address->index,
+                      .scale = address->scale,
+                      .displacement = address->displacement & 15 };
+    uint16_t *slot = NULL;
+
+    for (int i = ARRAY_SIZE(now.facts.aligned) - 1; i >= 0; i--) {
+        if (now.facts.aligned[i] == entry.word) {
+            return true;
+        }
+        slot = now.facts.aligned[i] ? slot : &now.facts.aligned[i];
+    }
+    if (slot) {
+        *slot = entry.word;
+    }
+    return false;
+}
+
+/* TCG raises the fault. */
+static void check_alignment(const InsnDetail *d)
+{
+    Address address = d->address;
+    int alignment = d->vector->alignment;
+    Reg low_bits;
+
+    address.displacement &= alignment ? alignment - 1 : 0;
+    if (!alignment ||
+        (!address.segment && !address.base && !address.index &&
+         !address.displacement) ||
+        (!address.segment && address.base && alignment == 16 &&
+         note_aligned(&address))) {
+        return;
+    }
+    low_bits = locate(&address, MO_8, NO_OFFSET).base;
+    op_mask(AND, MO_32, T0, low_bits, alignment - 1);
+    put_to(CBZ | IF_NOT_ZERO | T0,
+           replay_from(emitter.first_pc, emitter.replay_count ?: 1));
+}
+
+static bool is_constant(const Address *address)
+{
+    return !address->base && !address->index && !address->segment &&
+           (page_get_flags(address->displacement) &
+            (PAGE_READ | PAGE_WRITE_ORG)) == PAGE_READ;
+}
+
+static void access_lane(uint32_t kind, MemOp size, Reg reg, int lane)
+{
+    Address address = emitter.insn->detail.address;
+    Place place;
+
+    address.displacement += lane * sizeof(XMMReg);
+    place = locate(&address, size, ANY_MODE);
+    may_fault();
+    access_place(kind | OF_VECTOR, size, reg, place);
+}
+
+void load_lane(Reg to, MemOp size, int lane)
+{
+    const InsnDetail *d = &emitter.insn->detail;
+    bool is_ordered = must_order() && !is_constant(&d->address);
+
+    if (lane == (size == MO_256)) {
+        check_alignment(d);
+    }
+    if (is_ordered && size < MO_128) {
+        load(T0, size, MO_64);
+        move_to_vector(size, to, T0);
+        return;
+    }
+    /* With FEAT_LSE2 a pair of general registers is one access. */
+    if (is_ordered && d->vector->is_atomic) {
+        Place place = locate(&d->address, MO_64, PAIR_OFFSET);
+
+        may_fault();
+        access_pair(LOAD, MO_64, T0, T1, place.base, place.offset, AT_OFFSET);
+        move_to_vector(MO_64, to, T0);
+        op(INS_HIGH_FROM_GPR, MO_32, to, T1, 0);
+    } else {
+        access_lane(LOAD, MIN(size, MO_128), to, lane);
+    }
+    if (is_ordered && !lane) {
+        put(DMB_ISHLD);
+    }
+}
+
+void store_lanes(MemOp size, Reg low, Reg high)
+{
+    const InsnDetail *d = &emitter.insn->detail;
+
+    check_alignment(d);
+    if (must_order() && size < MO_128) {
+        move_from_vector(size, T0, low);
+        store(T0, size);
+        return;
+    }
+    if (must_order()) {
+        put(DMB_ISHST);
+    }
+    if (must_order() && d->vector->is_atomic) {
+        Place place = locate(&d->address, MO_64, PAIR_OFFSET);
+
+        move_from_vector(MO_64, T0, low);
+        op(UMOV_HIGH, MO_32, T1, low, 0);
+        may_fault();
+        access_pair(STORE, MO_64, T0, T1, place.base, place.offset, AT_OFFSET);
+        return;
+    }
+    access_lane(STORE, MIN(size, MO_128), low, 0);
+    if (size == MO_256) {
+        access_lane(STORE, MO_128, high, 1);
+    }
+}
