@@ -11,15 +11,18 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from bench import BUILD, ROOT, BenchError, manual, tables
-from bench.columns import Translators, default_guest_root, outer_emulator
-from bench.meters import shared_memory, whole_process
+from bench import BUILD, OUR_BUILD, ROOT, BenchError, manual, nesting, tables
+from bench.columns import Translators, default_guest_root
+from bench.meters import shared_memory
+from bench.model import Workload
 from bench.process import adopt_orphans
 from bench.results import KINDS, Run, describe_hardware, load, merge, to_json
 from bench.runner import Options, measure
 from bench.system import MACHINE, System
 from bench.verdicts import verdicts, with_summaries
-from bench.workloads import COLUMNS, GROUPS, select
+from bench.workloads import COLUMNS, COUNTED_BY_DEFAULT, groups_for, select
+
+COUNTED_CPU = "neoverse-v1"
 
 
 def command_words(text: str) -> list[str]:
@@ -59,6 +62,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     add("--cpu-time", action="store_true", help="measure CPU time, for a busy machine")
     add("--skip", action="extend", type=lambda text: text.split(","), default=[],
         metavar="COLUMNS", help="leave out columns, such as native,stock")
+    add("--only", action="extend", type=lambda text: text.split(","), default=[],
+        metavar="COLUMNS", help="run only these columns, such as ours,native")
     add("--peer", action="append", type=peer, default=[], metavar="NAME=COMMAND",
         help="add a column for another translator; {sysroot} stands for the guests' root")
     add("--ours", type=command_words, metavar="COMMAND", help="our emulator, with any flags")
@@ -67,7 +72,11 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     add("--nested", action="store_const", dest="kind", const="nested", default="direct",
         help="time the AArch64 builds under qemu-aarch64, at small sizes")
     add("--instructions", action="store_const", dest="kind", const="instructions",
-        help="like --nested, but count the AArch64 instructions executed")
+        help="count AArch64 instructions under qemu-aarch64, beside a native build and box64")
+    add("--outer-cpu", metavar="MODEL",
+        help=f"qemu-aarch64's CPU (default: {COUNTED_CPU} for counts, and otherwise its own)")
+    add("--hotspots", type=Path, metavar="DIR",
+        help="write where the counted instructions go, for each row and column")
     add("--timeout", type=positive, default=600, metavar="SECONDS", help="limit on each run")
     add("--verbose", action="store_true", help="print each command")
     add("--json", type=Path, metavar="FILE", help="save the run")
@@ -76,8 +85,14 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     add("--chart", type=Path, metavar="FILE", help="draw the speed-ups, as SVG or PNG")
     add("--write-docs", action="store_true", help="rewrite the figures and the chart in docs/")
     options = parser.parse_intermixed_args(argv)
-    if unknown := set(options.skip) - COLUMNS - dict(options.peer).keys():
+    if unknown := {*options.skip, *options.only} - COLUMNS - dict(options.peer).keys():
         parser.error(f"no such column: {min(unknown)} (try {', '.join(sorted(COLUMNS))})")
+    if options.only:
+        options.skip += (COLUMNS | dict(options.peer).keys()) - set(options.only)
+    if options.outer_cpu and options.kind == "direct":
+        parser.error("--outer-cpu needs --instructions or --nested")
+    if options.hotspots and options.kind != "instructions":
+        parser.error("--hotspots needs --instructions")
     if options.chart and options.chart.suffix not in (".svg", ".png"):
         parser.error("the chart's name must end in .svg or .png")
     for path in options.json, options.chart:
@@ -94,43 +109,65 @@ def build(*variants: str) -> None:
 
 
 def translators_for(options: argparse.Namespace) -> Translators:
-    nested = options.kind != "direct"
+    nested, counts = options.kind != "direct", options.kind == "instructions"
     guest = System("x86_64", options.sysroot.resolve(), small=options.quick or nested)
+    prefix, counter = [], None
     if nested:
-        build("stock-aarch64", *([] if options.ours else ["aarch64"]))
-        if options.kind == "instructions":
-            build("outer-plugins")
-        outer = outer_emulator(options.kind == "instructions")
+        build("outer-plugins" if counts else "outer",
+              *([] if "stock" in options.skip else ["stock-aarch64"]),
+              *([] if options.ours else ["aarch64"]))
+        outer = nesting.Outer(counts, options.outer_cpu or (COUNTED_CPU if counts else None))
+        outer.check_cpu()
+        prefix, counter = outer.command(nesting.OUR_ROOT), outer if counts else None
         host = System("aarch64", BUILD / "sysroot-aarch64")
-        stock, ours = BUILD / "stock-aarch64", BUILD / "aarch64"
+        stock, ours = BUILD / "stock-aarch64", OUR_BUILD / "aarch64"
     else:
         build("stock", *([] if options.ours else ["native"]))
-        outer, host, stock, ours = [], System(MACHINE), BUILD / "stock", BUILD
-    return Translators(guest, host, [*outer, str(stock / "qemu-x86_64")],
-                       [*outer, *(options.ours or [str(ours / "qemu-x86_64")])],
-                       dict(options.peer), options.skip)
+        host, stock, ours = System(MACHINE), BUILD / "stock", OUR_BUILD
+    return Translators(guest, host, [*prefix, str(stock / "qemu-x86_64")],
+                       [*prefix, *(options.ours or [str(ours / "qemu-x86_64")])],
+                       dict(options.peer), options.skip, counter)
+
+
+def unpack_counted_columns(outer: nesting.Outer, skipped: Sequence[str]) -> str:
+    """Return what a reader of the counts must know."""
+    notes = f" The CPU is {outer.cpu}."
+    if "native" not in skipped:
+        nesting.unpack_native_programs()
+    if not {"box64", "box64-exact"}.issubset(skipped):
+        notes += f" box64 is {nesting.unpack_box64(outer)}."
+    return notes
 
 
 def save(run: Run, path: Path | None) -> None:
     if path:
-        judged = verdicts(with_summaries(run.cells, GROUPS), GROUPS) if run.kind == "direct" else []
+        groups = groups_for(run.kind)
+        judged = [] if run.kind == "nested" else verdicts(with_summaries(run.cells, groups), groups)
         path.write_text(to_json(run, verdicts=[asdict(verdict) for verdict in judged]))
 
 
+def choose_workloads(names: Sequence[str], kind: str) -> list[Workload]:
+    if kind == "instructions":
+        return select(names or COUNTED_BY_DEFAULT, groups_for(kind))
+    # Nested, children and memory would be the outer emulator's.
+    workloads = [each for each in select(names)
+                 if kind == "direct" or not (each.execs or each.meter is shared_memory)]
+    if not workloads:
+        raise BenchError(f"none of those workloads can be measured with --{kind}")
+    return workloads
+
+
 def run_workloads(options: argparse.Namespace, command: str) -> Run:
-    workloads = select(options.names)
-    if options.kind != "direct":
-        # Children and memory would be the outer emulator's, and a count needs fixed work.
-        workloads = [each for each in workloads
-                     if not each.execs and each.meter is not shared_memory
-                     and (options.kind == "nested" or each.meter is whole_process)]
-        if not workloads:
-            raise BenchError(f"none of those workloads can be measured with --{options.kind}")
+    workloads, groups = choose_workloads(options.names, options.kind), groups_for(options.kind)
     translators = translators_for(options)
+    counter = translators.counter
     settings = Options(options.rounds or (1 if translators.guest.small else None), options.cpu_time,
-                       options.kind == "instructions", options.timeout, options.verbose)
+                       bool(counter), options.timeout, options.verbose, options.hotspots)
+    if options.hotspots:
+        options.hotspots.mkdir(parents=True, exist_ok=True)
     run = Run(command, describe_hardware(), str(datetime.date.today()), options.kind,
-              small=translators.guest.small)
+              small=translators.guest.small,
+              notes=unpack_counted_columns(counter, options.skip) if counter else "")
     adopt_orphans()
     try:
         for number, workload in enumerate(workloads, 1):
@@ -138,7 +175,7 @@ def run_workloads(options: argparse.Namespace, command: str) -> Run:
             run.cells.update(measure(workload, translators, settings))
             save(run, options.json)
     except KeyboardInterrupt:
-        print(tables.report(with_summaries(run.cells, GROUPS), GROUPS, run.kind))
+        print(tables.report(with_summaries(run.cells, groups), groups, run.kind))
         raise
     return run
 
@@ -146,7 +183,7 @@ def run_workloads(options: argparse.Namespace, command: str) -> Run:
 def main(argv: Sequence[str]) -> int:
     options = parse(argv)
     if options.list:
-        print(tables.listing(GROUPS), end="")
+        print(tables.listing(groups_for(options.kind)), end="")
         return 0
     runs = [load(path) for path in options.load]
     if options.names or not runs:
@@ -155,9 +192,10 @@ def main(argv: Sequence[str]) -> int:
     status = 0
     for kind in KINDS:
         if alike := [run for run in runs if run.kind == kind]:
-            cells = with_summaries(merge(alike), GROUPS)
-            print(f"{manual.provenance(alike)}\n{tables.report(cells, GROUPS, kind)}", end="")
-            status |= bool(tables.problems(cells, GROUPS))
+            groups = groups_for(kind)
+            cells = with_summaries(merge(alike), groups)
+            print(f"{manual.provenance(alike)}\n{tables.report(cells, groups, kind)}", end="")
+            status |= bool(tables.problems(cells, groups))
             if options.write_docs:
                 manual.write_section(alike, cells)
             if options.write_docs and kind == "direct":

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bench import BUILD, ROOT
 from bench.model import Setup, Workload
+from bench.nesting import BOX64_ROOT, NATIVE_ROOT, Outer
 from bench.system import MACHINE, System
 
 ELF_LAST_PADDING_BYTE = 15
@@ -30,6 +31,7 @@ class Translators:
     ours: Sequence[str]
     peers: Mapping[str, Sequence[str]] = field(default_factory=dict)
     skipped: Collection[str] = ()
+    counter: Outer | None = None  # adds the native Arm build and box64
 
     @property
     def nested(self) -> bool:
@@ -61,6 +63,18 @@ class Translators:
             env["LD_LIBRARY_PATH"] = str(self.host.directory)
         return Column(name, self.guest, [*self.ours, *self.sysroot_flags], env, setup)
 
+    def counted_columns(self, workload: Workload, outer: Outer) -> list[Column]:
+        box64 = [*outer.command(BOX64_ROOT), str(BOX64_ROOT / "usr/bin/box64")]
+        defaults = {"BOX64_NOBANNER": "1", "BOX64_LOG": "0",
+                    "BOX64_LD_LIBRARY_PATH": str(self.guest.root / "usr/lib/x86_64-linux-gnu")}
+        exact = {"BOX64_DYNAREC_FASTNAN": "0", "BOX64_DYNAREC_FASTROUND": "0"}
+        if workload.threaded:
+            exact["BOX64_DYNAREC_STRONGMEM"] = "3"
+        return [Column("native", System("aarch64", NATIVE_ROOT, self.guest.small),
+                       outer.command(NATIVE_ROOT)),
+                Column("box64", self.guest, box64, defaults),
+                Column("box64-exact", self.guest, box64, defaults | exact)]
+
     def reference(self, workload: Workload, scratch: Path) -> Column:
         """The column whose output is right by definition."""
         if MACHINE == "x86_64" or workload.portable:
@@ -69,6 +83,8 @@ class Translators:
 
     def columns(self, workload: Workload, scratch: Path) -> list[Column]:
         columns = [] if self.nested else [self.native_column()]
+        if self.counter:
+            columns += self.counted_columns(workload, self.counter)
         columns.append(self.stock_column(workload, scratch))
         for name, setup in {"ours": workload.ours, **workload.variants}.items():
             columns.append(self.our_column(name, setup))
@@ -83,18 +99,3 @@ class Translators:
 
 def default_guest_root() -> Path:
     return Path("/") if MACHINE == "x86_64" else BUILD / "sysroot-x86_64"
-
-
-def outer_emulator(count_instructions: bool) -> list[str]:
-    """The command that runs an AArch64 program on another machine."""
-    outer = "outer-plugins" if count_instructions else "outer"
-    command = [str(BUILD / outer / "qemu-aarch64"), "-L", str(BUILD / "aarch64-root")]
-    if count_instructions:
-        source = BUILD / "qemu-src"
-        plugin = System(MACHINE).compile(
-            "libinsn.so", [str(source / "tests/tcg/plugins/insn.c")], "-shared", "-fPIC",
-            f"-I{source}/include/qemu", "-I/usr/include/glib-2.0",
-            f"-I/usr/lib/{MACHINE}-linux-gnu/glib-2.0/include")
-        # A descriptor of its own, because xz closes standard error before it exits.
-        command += ["-plugin", f"{plugin},inline=on", "-d", "plugin", "-D", "/dev/stderr"]
-    return command

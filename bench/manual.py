@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bench import ROOT, BenchError, tables
 from bench.results import Cells, Run
-from bench.workloads import GROUPS
+from bench.workloads import GROUPS, groups_for
 
 PAGE = ROOT / "docs/results.md"
 OVERVIEW = ROOT / "docs/performance.md"
@@ -18,7 +18,7 @@ MEANINGS = {"direct": "", "nested": " Nested: AArch64 builds timed under qemu-aa
 
 def provenance(runs: list[Run]) -> str:
     return "".join(f"- `{run.command}`, {run.date}, on {run.hardware}.{MEANINGS[run.kind]}"
-                   f"{' Small sizes.' if run.small else ''}\n" for run in runs)
+                   f"{' Small sizes.' if run.small else ''}{run.notes}\n" for run in runs)
 
 
 def replace_section(page: Path, name: str, text: str) -> None:
@@ -33,7 +33,8 @@ def replace_section(page: Path, name: str, text: str) -> None:
 def write_section(runs: list[Run], cells: Cells, page: Path = PAGE) -> None:
     kind = runs[0].kind
     titles = not any(run.small for run in runs)  # they state the full sizes
-    replace_section(page, kind, f"{provenance(runs)}\n{tables.report(cells, GROUPS, kind, titles)}")
+    report = tables.report(cells, groups_for(kind), kind, titles)
+    replace_section(page, kind, f"{provenance(runs)}\n{report}")
 
 
 def write_overview(cells: Cells, page: Path = OVERVIEW) -> None:

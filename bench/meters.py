@@ -5,7 +5,7 @@ import contextlib
 import re
 import subprocess
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from bench.process import Failure, Launch, run, started, wait_for_exit, wait_readable
@@ -17,6 +17,7 @@ PROCESSES = 10
 class Sample:
     costs: list[float]  # one for each row
     output: bytes
+    kinds: dict[str, float] = field(default_factory=dict)  # of the instructions counted
 
 
 Meter = Callable[[Launch], Sample]
@@ -71,10 +72,3 @@ def shared_memory(launch: Launch) -> Sample:
             wait_for_exit(process, launch.timeout)
     kibibytes = re.findall(r"^Pss: +(\d+) kB", rollups, re.MULTILINE)
     return Sample([1024 * sum(map(int, kibibytes))], output)
-
-
-def host_instructions(launch: Launch) -> Sample:
-    """For a command that runs under QEMU's insn plugin."""
-    finished = run(launch)
-    counts = re.findall(r"^total insns: (\d+)$", finished.stderr, re.MULTILINE)
-    return Sample([float(count) for count in counts[:1]], finished.stdout)

@@ -83,6 +83,8 @@ class Workload:
     execs: bool = False  # it starts other programs, which must be emulated too
     wall_clock: bool = False  # CPU time would miss the point
     portable: bool = True  # a native AArch64 run gives the same output
+    baseline: Command | None = None  # a smaller size of the job, whose cost is subtracted
+    threaded: bool = False
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ class Cell:
     samples: list[float] = field(default_factory=list)
     failure: str | None = None  # why there are no samples
     doubt: str | None = None  # why they may not measure what they should
+    kinds: dict[str, float] = field(default_factory=dict)  # of the instructions counted
 
     @property
     def best(self) -> float:
@@ -43,6 +44,7 @@ class Run:
     kind: str = "direct"
     cells: Cells = field(default_factory=dict)
     small: bool = False
+    notes: str = ""  # what else the figures depend on
 
 
 def describe_hardware() -> str:
@@ -73,7 +75,7 @@ def load(path: Path) -> Run:
         if not all(c.failure or c.best > 0 for row in cells.values() for c in row.values()):
             raise ValueError
         return Run(saved["command"], saved["hardware"], saved["date"], saved["kind"], cells,
-                   saved["small"])
+                   saved["small"], saved.get("notes", ""))
     except (AttributeError, KeyError, TypeError, ValueError):
         raise BenchError(f"{path} is not a run that this version's --json saved") from None
 

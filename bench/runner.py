@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Measures one workload: prepares each column, interleaves the rounds and checks the outputs."""
 
+import functools
 import hashlib
 import json
 import re
@@ -14,8 +15,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from bench import counting, hotspots
 from bench.columns import Column, Translators
-from bench.meters import Meter, Sample, host_instructions, whole_process
+from bench.meters import Meter, Sample, whole_process
 from bench.model import Cache, Command, Workload
 from bench.process import Failure, Launch, wait_for_orphans
 from bench.results import Cell, Cells
@@ -24,6 +26,7 @@ BASE_ENVIRONMENT = {"PATH": "/usr/bin:/bin", "LC_ALL": "C", "TZ": "UTC", "PYTHON
                     "PYTHONDONTWRITEBYTECODE": "1", "PERL_HASH_SEED": "0",
                     "OPENBLAS_NUM_THREADS": "1"}
 CROWDING = 10
+KEPT_COLUMNS = "native", "stock", "box64", "box64-exact"
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ class Options:
     instructions: bool = False
     timeout: float = 600
     verbose: bool = False
+    hotspots: Path | None = None  # the directory for them
 
 
 def schedule(rounds: dict[str, int]) -> Iterator[str]:
@@ -132,10 +136,36 @@ class Measurement:
             crowd(self.cache_of(column))
         return doubt
 
+    def counted(self, column: Column, command: Command) -> Sample:
+        """Only our own emulator changes from run to run, so the other counts are kept."""
+        if column.name not in KEPT_COLUMNS or self.options.hotspots:
+            return self.sample(column, command, counting.count)
+        words = [*map("=".join, column.env.items()), *column.prefix, *command(column.system)]
+        return counting.kept([*map(str, words)],
+                             lambda: self.sample(column, command, counting.count))
+
+    def counted_sizes(self, column: Column) -> list[Sample]:
+        samples, profiles = [], []
+        blocks = self.scratch / "blocks"
+        if self.options.hotspots:
+            column = replace(column, env={**column.env, "BENCH_BLOCKS": str(blocks)})
+        for command in filter(None, [self.workload.command, self.workload.baseline]):
+            samples.append(self.counted(column, command))
+            if self.options.hotspots:
+                profiles.append(hotspots.read(blocks))
+        if self.options.hotspots:
+            page = self.options.hotspots / f"{self.workload.name}-{column.name}.txt"
+            page.write_text(hotspots.report(*[*profiles, hotspots.Profile()][:2]))
+        return samples
+
     def timed(self, column: Column) -> Sample:
         workload = self.workload
-        meter = host_instructions if self.options.instructions and column.prefix else workload.meter
-        sample = self.sample(column, workload.command, meter)
+        if self.options.instructions and column.prefix:
+            samples = self.counted_sizes(column)
+        else:
+            samples = [self.sample(column, command, workload.meter)
+                       for command in (workload.command, workload.baseline) if command]
+        sample = functools.reduce(counting.difference, samples)
         if workload.witness:
             answers = self.sample(column, workload.witness, whole_process)
             sample = replace(sample, output=answers.output)
@@ -168,18 +198,20 @@ def measure(workload: Workload, translators: Translators, options: Options) -> C
         show_progress("")
 
         try:
-            expected = (samples.get(reference.name) or [job.timed(reference)])[0].output
+            known = samples[reference.name] if columns.get(reference.name) == reference else []
+            expected = (known or [job.timed(reference)])[0].output
         except Failure as failure:
             failures = dict.fromkeys(columns, f"the {reference.name} run failed: {failure}")
 
     for name in columns.keys() - failures.keys():
-        checked = workload.portable or name != "native" or reference.name == "native"
+        checked = workload.portable or columns[name].system.arch == "x86_64"
         if checked and any(sample.output != expected for sample in samples[name]):
             failures[name] = "wrong output"
         elif any(len(sample.costs) != len(workload.rows) or not min(sample.costs) > 0
                  for sample in samples[name]):
             failures[name] = "missing figures"
     return {row.name: {name: Cell(failure=failures[name]) if name in failures else
-                       Cell([sample.costs[index] for sample in samples[name]], doubt=doubts[name])
+                       Cell([sample.costs[index] for sample in samples[name]], doubt=doubts[name],
+                            kinds=samples[name][0].kinds)
                        for name in columns}
             for index, row in enumerate(workload.rows)}

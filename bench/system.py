@@ -46,7 +46,7 @@ class System:
 
     def compile(self, name: str, sources: list[str], *flags: str) -> Path:
         output = self.directory / name
-        if is_stale(output, *PROGRAMS.glob("*.[ch]")):
+        if is_stale(output, *PROGRAMS.rglob("*.[ch]")):
             self.directory.mkdir(parents=True, exist_ok=True)
             compiler = ["gcc" if self.arch == MACHINE else f"{self.arch}-linux-gnu-gcc"]
             if self.root != Path("/"):

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 
 from bench.model import Group, Row
 from bench.results import Cell, Cells
-from bench.verdicts import Verdict, judge, ratio, rows_of, verdicts
+from bench.verdicts import Verdict, cost, judge, ratio, rows_of, verdicts
 
 SCALES: dict[str, list[tuple[float, str]]] = {
     "s": [(1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")],
     "bytes": [(2**20, "MiB"), (2**10, "KiB")],
     "instructions": [(1e9, "G"), (1e6, "M"), (1e3, "k")],
 }
+NO_MISSES = "None.\n"
 
 
 def three_digits(value: float) -> str:
@@ -53,16 +54,49 @@ def cost_table(cells: Cells, rows: list[Row], kind: str, titles: bool) -> str:
     columns = list(dict.fromkeys(name for row in rows for name in cells[row.name]))
     lines = [["Row", "Work", *columns, "stock ÷ ours", "ours ÷ native", "Target"]]
     for row in rows:
-        unit = "instructions" if kind == "instructions" else row.unit
         # The targets are for real hardware.
         targets = row.targets if kind == "direct" else ()
         lines.append([
             row.name, row.title if titles else "",
-            *(cell_text(cells[row.name].get(name), unit) for name in columns),
+            *(cell_text(cells[row.name].get(name), row.unit) for name in columns),
             times(ratio(cells, row.name, "stock", "ours")),
             times(ratio(cells, row.name, "ours", "native")),
             "; ".join(verdict_text(judge(cells, row.name, target)) for target in targets)])
     return layout(lines)
+
+
+def count_table(cells: Cells, rows: list[Row]) -> str:
+    """Each translator's instructions as a multiple of the native build's, if that was counted."""
+    present = dict.fromkeys(name for row in rows for name in cells[row.name])
+    columns = sorted(present, key=lambda name: (name != "native", name != "ours"))
+    return layout([["Row", "Work", *columns, "Target"]] + [[
+        row.name, row.title,
+        *(name != "native" and times(ratio(cells, row.name, name, "native"))
+          or cell_text(cells[row.name].get(name), "instructions") for name in columns),
+        "; ".join(verdict_text(judge(cells, row.name, target)) for target in row.targets)]
+        for row in rows])
+
+
+def kinds_table(cells: Cells, rows: list[Row]) -> str:
+    """What was executed, by kind, for each 100 instructions of the native build."""
+    lines, kinds = [], []
+    for row in rows:
+        native = cost(cells, row.name, "native")
+        for name in "native", "ours", "box64":
+            if native and (cell := cells[row.name].get(name)) and cell.kinds:
+                kinds = list(cell.kinds)
+                lines.append([row.name, name, f"{cell.best / native * 100:.0f}",
+                              *(f"{n / native * 100:.1f}" for n in cell.kinds.values())])
+    heading = "For each 100 native instructions:\n\n"
+    return heading + layout([["Row", "Column", "total", *kinds], *lines]) if lines else ""
+
+
+def tables_of(cells: Cells, group: Group, rows: list[Row], kind: str, titles: bool) -> list[str]:
+    if kind == "instructions":
+        return [table for table in (count_table(cells, rows), kinds_table(cells, rows)) if table]
+    if group.name == "parts":
+        return [speedup_table(cells, rows, titles)]
+    return [cost_table(cells, rows, kind, titles)]
 
 
 def speedup_table(cells: Cells, rows: list[Row], titles: bool) -> str:
@@ -95,7 +129,7 @@ def misses(cells: Cells, groups: Sequence[Group]) -> str:
     for name in titles.keys() - {line[0] for line in lines}:
         if (slowdown := ratio(cells, name, "ours", "stock") or 0) > 1:
             lines.append([name, titles[name], f"{times(slowdown)} stock's cost"])
-    return layout([["Row", "Work", "Result"], *sorted(lines)]) if lines else "None.\n"
+    return layout([["Row", "Work", "Result"], *sorted(lines)]) if lines else NO_MISSES
 
 
 def problems(cells: Cells, groups: Sequence[Group]) -> list[str]:
@@ -109,18 +143,18 @@ def problems(cells: Cells, groups: Sequence[Group]) -> list[str]:
 
 def report(cells: Cells, groups: Sequence[Group], kind: str, titles: bool = False) -> str:
     parts = []
-    if kind == "direct" and (judged := verdicts(cells, groups)):
+    if kind != "nested" and (judged := verdicts(cells, groups)):
         tally = Counter(verdict.outcome for verdict in judged).most_common()
         parts.append(f"Targets: {', '.join(f'{n} {outcome}' for outcome, n in tally)}.\n")
+        if (missed := misses(cells, groups)) != NO_MISSES:
+            parts += ["### Misses\n", missed]
     shown: set[str] = set()
     for group in groups:
         rows = [row for row in rows_of(group) if row.name in cells]
-        if not shown.issuperset(row.name for row in rows) or rows == rows_of(group):
+        if rows and (not shown.issuperset(row.name for row in rows) or rows == rows_of(group)):
             shown.update(row.name for row in rows)
             label = "" if kind == "direct" else " (nested)"
-            parts += [f"### {group.title}{label}\n",
-                      speedup_table(cells, rows, titles) if group.name == "parts" else
-                      cost_table(cells, rows, kind, titles)]
+            parts += [f"### {group.title}{label}\n", *tables_of(cells, group, rows, kind, titles)]
     if found := problems(cells, groups):
         parts.append("".join(f"- {problem}\n" for problem in found))
     return "\n".join(parts)

@@ -3,11 +3,13 @@
 
 import difflib
 from collections.abc import Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from bench import BenchError
+from bench.meters import whole_process
 from bench.model import Group, Row, Summary, Workload, row_names, within
-from bench.workloads import emulation, overheads, paper, parts, passthrough, processes
+from bench.workloads import counted, emulation, overheads, paper, parts, passthrough, processes
 
 PASSED_THROUGH = [*passthrough.GROUPS, *paper.GROUPS]
 WORST_CASE = Group("worst", "Passthrough's worst case", [], [Summary(
@@ -18,7 +20,15 @@ WORST_CASE = Group("worst", "Passthrough's worst case", [], [Summary(
 
 GROUPS = [*passthrough.GROUPS, *emulation.GROUPS, *processes.GROUPS, overheads.GROUP,
           *paper.GROUPS, WORST_CASE, parts.GROUP]
-COLUMNS = {"native", "stock", "ours",
+# What --instructions can measure. The timed workloads are counted whole, start-up included.
+COUNTED = [*counted.GROUPS, *(
+    replace(group, workloads=[
+        replace(each, rows=[replace(row, targets=()) for row in each.rows])
+        for each in group.workloads if each.meter is whole_process and not each.execs],
+        summaries=[replace(each, row=replace(each.row, targets=())) for each in group.summaries])
+    for group in GROUPS if group.name != "integer")]
+COUNTED_BY_DEFAULT = ["mix", "others"]
+COLUMNS = {"native", "stock", "ours", "box64", "box64-exact",
            *(name for group in GROUPS for each in group.workloads for name in each.variants)}
 
 # The rows in the chart.
@@ -37,13 +47,17 @@ HEADLINES = {
 }
 
 
-def select(patterns: Sequence[str]) -> list[Workload]:
+def groups_for(kind: str) -> list[Group]:
+    return COUNTED if kind == "instructions" else GROUPS
+
+
+def select(patterns: Sequence[str], groups: Sequence[Group] = GROUPS) -> list[Workload]:
     """Return the workloads whose group, name or rows match, in the tables' order."""
-    summaries = [summary for group in GROUPS for summary in group.summaries]
+    summaries = [summary for group in groups for summary in group.summaries]
     named = [(workload, [group.name, workload.name, *row_names([workload]),
                          *(each.row.name for each in summaries
                            if workload.rows[-1].name in each.of)])
-             for group in GROUPS for workload in group.workloads]
+             for group in groups for workload in group.workloads]
     known = {name for _, names in named for name in names}
     wanted = set() if patterns else known
     for pattern in patterns:

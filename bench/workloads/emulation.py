@@ -24,6 +24,15 @@ def fib(system: System) -> list[Path | int]:
     return [system.c_program("fib", *system.libbench()), system.size(39, 34)]
 
 
+def cc1(system: System, functions: int) -> list[str | Path]:
+    return [system.cc1(), "-quiet", "-nostdinc", "-O2", "-o", "out.s",
+            system.input(inputs.c_source, functions, "c")]
+
+
+def xz(system: System, file: Path) -> list[str | Path]:
+    return [system.program("xz"), "-6", "-T1", "-c", file]
+
+
 def floats(system: System) -> list[Path | int]:
     avx2 = '__attribute__((target("avx2,fma")))' if system.arch == "x86_64" else ""
     return [system.kernels("floats", "-O3", "-fno-math-errno", f"-DWIDEST_VECTORS={avx2}"), 20]
@@ -36,12 +45,10 @@ INTEGER = [
     program("python", "Python: calls, dictionaries, strings, sorting", PYTHON),
     program("perl", "Perl: the same", script("perl", "mixed.pl", 24)),
     program("lua", "Lua: the same", script("lua5.4", "mixed.lua", 40)),
-    replace(program("cc1", "cc1 -O2 on 50 functions", lambda system: [
-        system.cc1(), "-quiet", "-nostdinc", "-O2", "-o", "out.s",
-        system.input(inputs.c_source, system.size(50, 5), "c")]), portable=False),
-    program("xz-emulated", "xz -6 on 2 MB", lambda system: [
-        system.program("xz"), "-6", "-T1", "-c",
-        system.input(inputs.prose, system.size(2_000_000, 300_000))]),
+    replace(program("cc1", "cc1 -O2 on 50 functions",
+                    lambda system: cc1(system, system.size(50, 5))), portable=False),
+    program("xz-emulated", "xz -6 on 2 MB", lambda system: xz(
+        system, system.input(inputs.prose, system.size(2_000_000, 300_000)))),
     program("fib", "Recursive fib(39) in C", fib),
 ]
 
