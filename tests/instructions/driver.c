@@ -1,111 +1,46 @@
 /*
  * Runs generated instruction sequences from seeded machine states.
  *
- * Usage: driver [-t] [-v] ROUNDS. Prints a digest for each case, or with -v the
- * whole state before and after each round. With -t the process has had a
- * second thread, so an emulator must order its memory accesses.
+ * Usage: driver [-i | -s] [-v] ROUNDS. Prints a digest for each case.
+ *
+ *   -i  Interrupt the cases with a timer, and print what the handler sees.
+ *   -s  Single-step them, to print all that such a handler could see.
+ *   -v  Print whole states, and not digests.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #define _GNU_SOURCE
 #include <inttypes.h>
-#include <pthread.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/time.h>
 #include <ucontext.h>
 #include "cases.h"
-
-#define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#include "values.h"
 
 enum {
-    PAGE = 4096,
-    MEMORY_WORDS = 64,
-    POOL_WORDS = 4096,
     ARITHMETIC_FLAGS = 0x8d5,
+    TRAP_FLAG = 0x100,
     MXCSR_DENORMAL = 0x02, /* not raised on every host */
+    RSP = 4,
+    SIGNALS_PER_ROUND = 6,
+    HANG_SECONDS = 30,
 };
 
 State state;
-/* Cases use the end of the first page; the second is inaccessible. */
-uint64_t pages[2][PAGE / 8] __attribute__((aligned(PAGE)));
+uint8_t arena[ARENA_BYTES] __attribute__((aligned(PAGE)));
 
-static uint64_t *const memory = &pages[0][PAGE / 8 - MEMORY_WORDS];
-static uint64_t rng, digest;
-static int verbose;
+static bool verbose, interrupting, stepping;
+static const Case *current;
+static uint64_t case_digest;
+static volatile sig_atomic_t interrupted;
 
-/* Each pool has values of one kind: doubles, floats, integers, or any. */
-static uint64_t pools[4][POOL_WORDS];
-
-static uint64_t next(void)
-{
-    rng = rng * 6364136223846793005u + 1442695040888963407u;
-    return (rng ^ rng >> 32) * 0x9e3779b97f4a7c15u >> 11 ^ rng << 40;
-}
-
-static uint64_t random_float(int exponent_bits, int fraction_bits)
-{
-    uint64_t top = (1u << exponent_bits) - 1, bias = top / 2;
-    uint64_t ones = (1ull << fraction_bits) - 1;
-    uint64_t exponents[] = {
-        0, 0, 0, 1, 1, 2, top, top, top - 1, bias, bias - 1, bias - 1,
-        bias / 2, bias / 2 + 1, bias + 30, bias + 31, bias + 62, bias + 63,
-        bias - 127, bias - 126, bias + 127, bias + fraction_bits, next() & top,
-    };
-    uint64_t fractions[] = {
-        0, 0, 0, 1, ones, ones - 1, ones / 2 + 1, ones << next() % 32,
-        next() << (fraction_bits - 3), next(),
-    };
-    uint64_t exponent = exponents[next() % ARRAY_SIZE(exponents)];
-    uint64_t fraction = fractions[next() % ARRAY_SIZE(fractions)];
-
-    if (next() % 2) {
-        exponent = bias - 4 + next() % 12;
-    }
-    return ((next() & 1) << exponent_bits | exponent) << fraction_bits |
-           (fraction & ones);
-}
-
-static uint64_t random_integer(void)
-{
-    static const uint8_t bytes[] = { 0, 0, 0, 1, 0x7f, 0x80, 0x80, 0xff };
-    uint64_t value = 0;
-
-    switch (next() % 6) {
-    case 0:
-        return next() % 70;
-    case 1:
-        return next() % 40 << 32 | next() % 40;
-    case 2:
-        return (1ull << next() % 8 * 8 << 7) - next() % 2;
-    case 3:
-        for (int i = 0; i < 8; i++) {
-            value = value << 8 | bytes[next() % ARRAY_SIZE(bytes)];
-        }
-        return value;
-    default:
-        return next();
-    }
-}
-
-static void fill_pools(void)
-{
-    for (int i = 0; i < POOL_WORDS; i++) {
-        pools[0][i] = random_float(11, 52);
-        pools[1][i] = random_float(8, 23) << 32 | random_float(8, 23);
-        pools[2][i] = random_integer();
-        pools[3][i] = pools[next() % 3][i];
-    }
-}
-
-static void draw(void *to, size_t size, int pool)
-{
-    memcpy(to, &pools[pool][next() % (POOL_WORDS - size / 8)], size);
-}
-
-static void record(const char *name, const void *data, size_t size)
+static uint64_t fold(uint64_t digest, const char *name, const void *data,
+                     size_t size)
 {
     const uint64_t *words = data;
 
@@ -113,96 +48,234 @@ static void record(const char *name, const void *data, size_t size)
         digest = (digest ^ digest >> 29 ^ words[i]) * 0x9e3779b97f4a7c15u;
     }
     for (size_t i = 0; verbose && i < size / 8; i++) {
-        printf("%s[%zu.%zu] %016" PRIx64 "\n", name, i / 4, i % 4, words[i]);
+        printf(" %s[%zu]=%" PRIx64, name, i, words[i]);
     }
+    return digest;
 }
 
-static void record_state(void)
+/* Returns a digest of the registers, of memory, and of the signal, if any. */
+static uint64_t observe(const char *event, const State *s, uint64_t rip,
+                        uint64_t cause)
 {
-    record("ymm", state.ymm, sizeof(state.ymm));
-    record("gpr", state.gpr, sizeof(state.gpr));
-    record("flags", &state.flags, 8);
-    record("mxcsr", &state.mxcsr, 8);
-    record("memory", memory, MEMORY_WORDS * 8);
+    uint64_t digest = 0, mxcsr = s->mxcsr & ~MXCSR_DENORMAL;
+
+    if (verbose) {
+        printf("%s", event);
+    }
+    digest = fold(digest, "rip", &rip, 8);
+    digest = fold(digest, "cause", &cause, 8);
+    digest = fold(digest, "gpr", s->gpr, sizeof(s->gpr));
+    digest = fold(digest, "flags", &s->flags, 8);
+    digest = fold(digest, "mxcsr", &mxcsr, 8);
+    digest = fold(digest, "ymm", s->ymm, sizeof(s->ymm));
+    digest = fold(digest, "memory", arena + MEMORY, MEMORY_BYTES);
+    digest = fold(digest, "stack", arena + STACK, STACK_BYTES);
+    if (current->uses_windows && !cause) {
+        digest = fold(digest, "unreadable", arena + UNREADABLE, WINDOW_BYTES);
+        digest = fold(digest, "unwritable", arena + UNWRITABLE, WINDOW_BYTES);
+    }
+    if (verbose) {
+        printf("\n");
+    }
+    return digest;
 }
 
-/*
- * Records the state at a fault, and resumes at the next marker: a NOP whose
- * displacement holds the flags that are defined.
- */
+static void record(uint64_t digest)
+{
+    case_digest = (case_digest ^ case_digest >> 29) * 3 + digest;
+}
+
+static State state_in(const mcontext_t *context, uint64_t defined_flags)
+{
+    static const int numbers[16] = {
+        REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP, REG_RSI, REG_RDI,
+        REG_R8, REG_R9, REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15,
+    };
+    const struct _xstate *saved = (void *)context->fpregs;
+    bool has_upper_halves = saved->xstate_hdr.xstate_bv & 4;
+    State s = {
+        .flags = context->gregs[REG_EFL] & defined_flags,
+        .mxcsr = context->fpregs->mxcsr,
+    };
+
+    for (int i = 0; i < 16; i++) {
+        s.gpr[i] = context->gregs[numbers[i]];
+        memcpy(s.ymm[i], &context->fpregs->_xmm[i], 16);
+        if (has_upper_halves) {
+            memcpy(s.ymm[i] + 2, &saved->ymmh.ymmh_space[4 * i], 16);
+        }
+    }
+    return s;
+}
+
+static void protect(int offset, int protection)
+{
+    mprotect(arena + (offset & -PAGE), PAGE, protection);
+}
+
+/* An access to a window is tried again. Any other that faults is skipped. */
 static void on_fault(int signal, siginfo_t *info, void *data)
 {
     mcontext_t *context = &((ucontext_t *)data)->uc_mcontext;
-    greg_t *regs = context->gregs;
-    uint8_t *marker = memmem((void *)regs[REG_RIP], 32, "\x0f\x1f\x80\x5a", 4);
-    uint64_t facts[4] = { signal, regs[REG_RIP] };
+    uintptr_t rip = context->gregs[REG_RIP];
+    uintptr_t page = (uintptr_t)info->si_addr & -PAGE;
+    uintptr_t offset = page - (uintptr_t)arena;
+    const Site *site = sites;
+    State seen;
 
-    if (!marker) {
-        printf("signal %d at %llx\n", signal, regs[REG_RIP]);
+    while (site->start && !(site->start <= rip && rip < site->end)) {
+        site++;
+    }
+    if (!site->start) {
+        printf("signal %d at %" PRIxPTR " for %p\n", signal, rip,
+               info->si_addr);
         exit(1);
     }
-    facts[2] = regs[REG_EFL] & (marker[4] | marker[5] << 8);
-    facts[3] = context->fpregs->mxcsr & ~MXCSR_DENORMAL;
-    record("fault", facts, sizeof(facts));
-    record("fault-gregs", regs, REG_RSP * 8);
-    record("fault-xmm", context->fpregs->_xmm, sizeof(context->fpregs->_xmm));
-    regs[REG_RIP] = (greg_t)marker;
+    seen = state_in(context, site->defined_flags);
+    record(observe("fault", &seen, rip, page | signal));
+    if (offset == (UNREADABLE & -PAGE) || offset == (UNWRITABLE & -PAGE)) {
+        protect(offset, PROT_READ | PROT_WRITE);
+    } else {
+        context->gregs[REG_RIP] = site->end;
+    }
 }
 
-static void run_round(const Case *c)
+/* Dead flags may be stale here. Live ones show in the case's result. */
+static void on_interrupt(int signal, siginfo_t *info, void *data)
 {
-    int pool = next() % ARRAY_SIZE(pools);
+    mcontext_t *context = &((ucontext_t *)data)->uc_mcontext;
+    const char *rip = (char *)context->gregs[REG_RIP];
 
+    if (cases_start <= rip && rip < cases_end) {
+        State seen = state_in(context, 0);
+        uint64_t digest = observe("interrupt", &seen, (uintptr_t)rip, 0);
+
+        if (!verbose) {
+            printf("interrupt %" PRIx64 "\n", digest);
+        }
+    }
+    interrupted = true;
+}
+
+static void set_timer(int which, long seconds, long microseconds)
+{
+    setitimer(which,
+              &(struct itimerval) { .it_value = { seconds, microseconds } },
+              NULL);
+}
+
+static void draw_state(void)
+{
+    Pool pool;
+
+    do {
+        pool = next() % POOL_COUNT;
+    } while (!(current->pools >> pool & 1));
     draw(state.ymm, sizeof(state.ymm), pool);
-    draw(memory, MEMORY_WORDS * 8, pool);
-    draw(state.gpr, sizeof(state.gpr), 2);
-    state.gpr[14] = next() % 16;
-    state.gpr[15] = (uintptr_t)memory;
+    draw(arena + MEMORY, MEMORY_BYTES, pool);
+    draw(arena + STACK, STACK_BYTES, pool);
+    draw(arena + UNREADABLE, WINDOW_BYTES, pool);
+    draw(arena + UNWRITABLE, WINDOW_BYTES, pool);
+    draw(state.gpr, sizeof(state.gpr), INTEGERS);
+    state.gpr[RSP] = (uintptr_t)arena + STACK + STACK_BYTES;
+    state.gpr[current->base] = (uintptr_t)arena + MEMORY;
+    state.gpr[current->counter] = next() % 16;
     state.flags = next() & ARITHMETIC_FLAGS;
     /* Rounding, FTZ, DAZ and inexact vary; exceptions stay masked. */
     state.mxcsr = 0x1f80 | (next() & (next() % 2 ? 0xe060 : 0x20));
     if (verbose) {
-        puts("before");
-        record_state();
-        puts("after");
+        observe("before", &state, 0, 0);
     }
-    run_case(c->run);
-    state.flags &= c->defined_flags;
-    state.mxcsr &= ~MXCSR_DENORMAL;
-    record_state();
 }
 
-static void *do_nothing(void *unused)
+static void record_result(void)
 {
-    return NULL;
+    state.flags &= current->defined_flags;
+    record(observe("after", &state, 0, 0));
+}
+
+static void run_once(void)
+{
+    if (current->uses_windows) {
+        protect(UNREADABLE, PROT_NONE);
+        protect(UNWRITABLE, PROT_READ);
+    }
+    run_case(current->run);
+    if (current->uses_windows) {
+        protect(UNREADABLE, PROT_READ | PROT_WRITE);
+        protect(UNWRITABLE, PROT_READ | PROT_WRITE);
+    }
+    record_result();
+}
+
+/* Repeats the round until a signal comes, and records that repetition. */
+static void run_with_signals(void)
+{
+    uint8_t memory[MEMORY_BYTES], stack[STACK_BYTES];
+    const State initial = state;
+
+    memcpy(memory, arena + MEMORY, MEMORY_BYTES);
+    memcpy(stack, arena + STACK, STACK_BYTES);
+    for (int i = 0; i < SIGNALS_PER_ROUND; i++) {
+        long delay = 20 + next() % 300;
+
+        interrupted = stepping;
+        if (interrupting) {
+            set_timer(ITIMER_REAL, 0, delay);
+        }
+        do {
+            memcpy(arena + MEMORY, memory, MEMORY_BYTES);
+            memcpy(arena + STACK, stack, STACK_BYTES);
+            state = initial;
+            state.flags |= stepping && !i ? TRAP_FLAG : 0;
+            run_case(current->run);
+        } while (!interrupted);
+        record_result();
+    }
+}
+
+static void handle(int signal, void (*handler)(int, siginfo_t *, void *))
+{
+    struct sigaction action = {
+        .sa_sigaction = handler, .sa_flags = SA_SIGINFO | SA_ONSTACK
+    };
+
+    sigaction(signal, &action, NULL);
 }
 
 int main(int argc, char **argv)
 {
-    struct sigaction action = {
-        .sa_sigaction = on_fault, .sa_flags = SA_SIGINFO
-    };
+    static char signal_stack[65536];
     int rounds = atoi(argv[argc - 1]);
-    pthread_t thread;
 
     for (int i = 1; i < argc - 1; i++) {
         verbose |= !strcmp(argv[i], "-v");
-        if (!strcmp(argv[i], "-t")) {
-            pthread_create(&thread, NULL, do_nothing, NULL);
-            pthread_join(thread, NULL);
-        }
+        interrupting |= !strcmp(argv[i], "-i");
+        stepping |= !strcmp(argv[i], "-s");
     }
-    sigaction(SIGSEGV, &action, NULL);
-    sigaction(SIGFPE, &action, NULL);
-    mprotect(pages[1], PAGE, PROT_NONE);
+    sigaltstack(&(stack_t) { signal_stack, .ss_size = sizeof(signal_stack) },
+                NULL);
+    handle(SIGSEGV, on_fault);
+    handle(SIGFPE, on_fault);
+    handle(SIGALRM, on_interrupt);
+    handle(SIGTRAP, on_interrupt);
+    protect(0, PROT_NONE);
+    protect(ARENA_BYTES - PAGE, PROT_NONE);
     fill_pools();
-    for (const Case *c = cases; c->run; c++) {
-        rng = c->seed;
-        digest = 0;
+    for (current = cases; current->run; current++) {
+        /* This only ends a loop that was translated wrongly. */
+        set_timer(ITIMER_VIRTUAL, HANG_SECONDS, 0);
+        set_seed(current->seed);
+        case_digest = 0;
         for (int i = 0; i < rounds; i++) {
-            run_round(c);
+            draw_state();
+            if (interrupting || stepping) {
+                run_with_signals();
+            } else {
+                run_once();
+            }
         }
-        printf("%016" PRIx64 "\n", digest);
+        printf("case %016" PRIx64 "\n", case_digest);
         fflush(stdout);
     }
     return 0;

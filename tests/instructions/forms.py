@@ -7,7 +7,8 @@ Placeholders are filled by `sequences.Builder.operand`:
     {x} {y}         a vector register         {a8} .. {a256}   aligned memory
     {i8} {i32}      an immediate              {n5}             a number below 5
     {cc}            a condition on flags that are defined
-    {x|m64}         either
+    {x|m64}         either                    {u16} .. {u64}   memory within a cache line
+    {h8}            ah to bh                  {l8} {l32}       what they may be used with
 """
 
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ class Form:
     defines: str = ""
     clobbers: str = ""  # flags left undefined, unless in `defines`
     reads: str = ""
+    steady: bool = True  # all CPUs agree on the state part-way through, even when single-stepping
 
 
 def forms(names, *shapes, **flags):
@@ -28,17 +30,38 @@ def forms(names, *shapes, **flags):
 
 
 def sized(names, *shapes, sizes=(8, 16, 32, 64), **flags):
-    """`R`, `M` and `A` stand for a register, memory and aligned memory of each size."""
-    tables = [str.maketrans({kind: f"{kind.lower()}{size}" for kind in "RMA"}) for size in sizes]
+    """`R`, `M`, `A` and `U` stand for those placeholders in each size."""
+    tables = [str.maketrans({kind: f"{kind.lower()}{size}" for kind in "RMAU"})
+              for size in sizes]
     return forms(names, *(shape.translate(table) for table in tables for shape in shapes), **flags)
 
 
 WIDE, LONG = (16, 32, 64), (32, 64)
 BINARY = "{R}, {R|M}", "{M}, {R}", "{R|M}, {i8}"
 
+# What compilers emit most.
+COMMON = [
+    *sized("mov", *["{R}, {R}", "{R}, {M}", "{M}, {R}"] * 6, "{R|M}, {i32}", sizes=LONG),
+    *forms("mov", "{r64}, {i64}", "{r8}, {r8|m8|i8}", "{m8}, {r8|i8}", "{m16}, {r16|i16}"),
+    *sized("add sub cmp", *BINARY, "{R}, {R}", "{R|M}, {i32}", sizes=LONG, defines=ALL),
+    *sized("and or xor test", "{R}, {R}", "{R|M}, {i32}", sizes=LONG, defines="CPZSO",
+           clobbers=ALL),
+    *sized("cmp", *BINARY, sizes=(8, 16), defines=ALL),
+    *sized("inc dec", "{R}", sizes=LONG, defines="PAZSO"),
+    *sized("shl shr sar", "{R}, 1+{n31}", sizes=LONG, defines="CPZS", clobbers=ALL),
+    *sized("imul", "{R}, {R}", "{R}, {R}, {i32}", sizes=LONG, defines="CO", clobbers=ALL),
+    *sized("lea", "{R}, [{r64}+{i32}]", "{R}, [{r64}+{r64}]", "{R}, [{r64}+{r64}*8+{i8}]",
+           "{R}, [{r64}*2+{i8}]", "{R}, [rip+memory+{i8}]", sizes=LONG),
+    *sized("movzx movsx", "{R}, {r8|m8}", "{R}, {r16|m16}", sizes=LONG),
+    *sized("cmov{cc}", *["{R}, {R}"] * 3, sizes=LONG),
+    *forms("set{cc}", *["{r8}"] * 4),
+    *forms("movsxd", "{r64}, {r32}", "{r64}, {m32}"),
+    *forms("nop endbr64", ""),
+]
+
 INTEGER = [
+    *dict.fromkeys(COMMON),
     *sized("add sub cmp", *BINARY, defines=ALL),
-    *sized("add sub cmp", "{R}, {R}", "{R}, {i32}", sizes=LONG, defines=ALL),
     *sized("adc sbb", *BINARY, defines=ALL, reads="C"),
     *sized("and or xor", *BINARY, defines="CPZSO", clobbers=ALL),
     *sized("test", "{R|M}, {R}", "{R|M}, {i8}", defines="CPZSO", clobbers=ALL),
@@ -46,11 +69,18 @@ INTEGER = [
     *sized("neg", "{R|M}", defines=ALL),
     *sized("not", "{R|M}"),
     *sized("mov", *BINARY),
-    *sized("xchg", "{R}, {R}"),
+    *sized("xchg", "{R}, {R}", "{A}, {R}", "{U}, {R}"),
     *sized("xadd", "{R|M}, {R}", defines=ALL),
     *sized("cmpxchg", "{M}, {R}", defines=ALL),
-    *sized("lock", "xadd {A}, {R}", "cmpxchg {A}, {R}",
-           "sub {A}, {R}", defines=ALL),
+    *(form for place in ("{A}", "{U}") for form in (
+        *sized("lock", *(f"{name} {place}, {{R}}" for name in ("xadd", "cmpxchg", "add", "sub")),
+               f"add {place}, {{i8}}", defines=ALL),
+        *sized("lock", *(f"{name} {place}, {{R}}" for name in ("and", "or", "xor")),
+               defines="CPZSO", clobbers=ALL),
+        *sized("lock", f"inc {place}", f"dec {place}", defines="PAZSO"))),
+    # An exchange that succeeds.
+    *(Form(f"mov rax, {{a64:m}}; lock cmpxchg {{a{bits}:m}}, {{r{bits}}}", defines=ALL)
+      for bits in (8, 16, 32, 64)),
     *sized("shl shr sar", "{R|M}, 1", defines="CPZSO", clobbers=ALL),
     *sized("shl shr sar", "{R|M}, 2+{n6}", defines="CPZS", clobbers=ALL),
     *sized("shl shr sar", "{R|M}, cl", "{R}, {n64}", clobbers=ALL),
@@ -82,7 +112,15 @@ INTEGER = [
     *sized("crc32", "{R}, {R|M}", sizes=LONG),
     *forms("set{cc}", *["{r8|m8}"] * 8),
     *forms("movsxd", "{r64}, {r32|m32}"),
-    *forms("add sub", "ah, bl", "cl, dh", defines=ALL),
+    *forms("add sub cmp", "{h8}, {l8|h8|i8}", "{l8}, {h8}", defines=ALL),
+    *forms("and or xor test", "{h8}, {l8|h8|i8}", "{l8}, {h8}", defines="CPZSO", clobbers=ALL),
+    *forms("mov", "{h8}, {l8|h8|i8}", "{l8}, {h8}", "{h8}, [rip+memory]", "[rip+memory], {h8}"),
+    *forms("movzx movsx", "{l32}, {h8}"),
+    *forms("xchg", "{h8}, {l8}"),
+    Form("set{cc} {h8}"),
+    Form("inc {h8}", defines="PAZSO"),
+    Form("shr {h8}, 1+{n7}", defines="CPZS", clobbers=ALL),
+    *sized("crc32", "{r32}, {R|M}", sizes=(8, 16)),
     *forms("cbw cwde cdqe cwd cdq cqo mfence", ""),
     *forms("stc clc", "", defines="C"),
     Form("cmc", reads="C"),
@@ -90,9 +128,10 @@ INTEGER = [
     Form("lahf", reads="CPAZS"),
     Form("sahf", defines="CPAZS"),
     Form("push {r64|m64}; pop {r64|m64}"),
-    Form("pushfq; pop r13; and r13d, 0x8d5", reads=ALL, defines="CPZSO", clobbers=ALL),
-    Form("lea rsi, [r15+{n64}]; lea rdi, [r15+{n64}]; mov ecx, {n40}; rep movsb"),
-    Form("lea rdi, [r15+{n64}]; mov ecx, {n20}; rep stosq"),
+    Form("pushfq; pop r13; and r13d, 0x8d5", reads=ALL, defines="CPZSO", clobbers=ALL,
+         steady=False),
+    Form("lea rsi, [r15+{n64}]; lea rdi, [r15+{n64}]; mov ecx, {n40}; rep movsb", steady=False),
+    Form("lea rdi, [r15+{n64}]; mov ecx, {n20}; rep stosq", steady=False),
 ]
 
 
@@ -163,14 +202,44 @@ FLOAT = [
     *forms(each(FUSED + " " + each("vfmaddsub vfmsubadd", "132 213 231"), "ps pd"), *THREE),
     *binary("haddps haddpd hsubps hsubpd"),
     *forms("vcvtph2ps", "{x}, {x|m64}", "{y}, {x|m128}"),
-    *forms("vcvtps2ph", "{x|m64}, {x}, {n8}", "{x|m128}, {y}, {n8}"),
+    # If its store faulted, it would already have raised its flags.
+    *forms("vcvtps2ph", "{x}, {x|y}, {n8}", "[r15+{n64}], {x|y}, {n8}"),
     # Makers differ on which NaN a dot product returns.
-    *(Form(f"{text}{IMM}; vcmpord{kind} ymm2, ymm1, ymm1; vandps ymm1, ymm1, ymm2")
+    *(Form(f"{text}{IMM}; vcmpord{kind} ymm2, ymm1, ymm1; vandps ymm1, ymm1, ymm2",
+           steady=False)
       for kind, text in [("ps", "dpps xmm1, {x|a128}"), ("pd", "dppd xmm1, {x|a128}"),
                          ("ps", "vdpps ymm1, {y}, {y|m256}")]),
-    Form("stmxcsr [r15]; and dword ptr [r15], ~2", defines="CPZSO", clobbers=ALL),
+    Form("stmxcsr [r15]; and dword ptr [r15], ~2", defines="CPZSO", clobbers=ALL, steady=False),
     Form("mov dword ptr [r15], {mxcsr}; ldmxcsr [r15]"),
 ]
+
+
+def arithmetic_run(kind, encoding):
+    """Common instructions on one type, such as "pd", in one encoding: "sse", "x" or "y"."""
+    letter, packed = kind[1], kind[0] == "p"
+    bits = {"ss": 32, "sd": 64}.get(kind, 256 if encoding == "y" else 128)
+    v, x = "" if encoding == "sse" else "v", "{y}" if bits == 256 else "{x}"
+    to = f"{x}, {x}" if v else x
+    memory = f"{{{'a' if packed and not v else 'm'}{bits}}}"
+    move = f"{v}mov{'u' * packed}{kind}"
+    texts = [
+        *(f"{v}{name}{kind} {to}, {source}" for source in (x, x, memory)
+          for name in "add add add sub sub mul mul mul div".split()),
+        *(f"{v}{name}{kind} {to}, {x}" for name in ("min", "max", "cmplt")),
+        *(f"{v}{name}p{letter} {to}, {x}" for name in ("and", "xor", "unpckl", "unpckh")),
+        *[f"{move} {x}, {{m{bits}}}", f"{move} {{m{bits}}}, {x}", f"{v}movap{letter} {x}, {x}"] * 5,
+        f"{v}sqrt{kind} {x if packed else to}, {x}",
+        f"{v}shufp{letter} {to}, {x}, {{n256}}",
+        f"{v}cvtts{letter}2si {{r32|r64}}, {{x}}",
+        f"{v}cvtsi2s{letter} {'{x}, ' * bool(v)}{{x}}, {{r32|r64}}",
+        f"{v}movq {{r64}}, {{x}}",
+        f"{v}pxor {{x:a}}, {'{x:a}, ' * bool(v)}{{x:a}}",
+        *(f"{name}{kind} {to}, {source}" for name in FUSED.split()[::2] if v
+          for source in (x, memory)),
+    ]
+    return [*map(Form, texts), *forms(f"{v}comis{letter} {v}ucomis{letter}", "{x}, {x}",
+                                      defines=ALL)]
+
 
 SHIFTS = "psllw pslld psllq psrlw psrld psrlq psraw psrad"
 
@@ -260,7 +329,7 @@ VECTOR = [
     Form("movdq2q mm0, {x}; paddw mm0, {m64}; movq2dq {x}, mm0; emms"),
 ]
 
-# Each touches the inaccessible page that follows memory, is misaligned, or may divide badly.
+# Each touches an inaccessible page, is misaligned, or may divide badly.
 FAULTING = [
     *forms("mov add", "{r64}, [r15+512]", "[r15+516], {r32}"),
     *forms("movups addps", "{x}, [r15+512]"),

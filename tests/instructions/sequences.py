@@ -1,175 +1,246 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Draws random instruction sequences, and writes them as a program for driver.c.
+"""Draws random cases from forms and constructs.
 
-Flags that an instruction leaves undefined are tracked, and are neither read nor compared.
-r13 holds jump targets, r14 counts loops and indexes memory, and r15 points to memory.
+In their text, r13 is scratch, r14 counts loops and indexes memory, and r15 points to memory.
+Each case then shuffles r8 to r15, because a host may not treat them all alike.
 """
 
+import contextlib
+import itertools
 import random
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from instructions.forms import ALL, FAULTING
+from instructions import constructs
+from instructions.constructs import FRAME_BYTES, Construct
+from instructions.forms import FAULTING, Form
+from instructions.listing import CONDITIONS, MEMORY_BYTES, WINDOWS, Case, Line
 
-MEMORY_BYTES = 512
-FLAG_BITS = dict(zip(ALL, (0x1, 0x4, 0x10, 0x40, 0x80, 0x800), strict=True))
-CONDITIONS = {"o": "O", "b": "C", "e": "Z", "be": "CZ", "s": "S", "p": "P", "l": "SO", "le": "ZSO"}
 SIZES = {8: "byte", 16: "word", 32: "dword", 64: "qword", 128: "xmmword", 256: "ymmword"}
-GPRS = "rax rcx rdx rbx rsp rbp rsi rdi".split() + [f"r{n}" for n in range(8, 16)]
 REGISTERS = {
     bits: names.split() + [f"r{n}{suffix}" for n in range(8, 13)]
     for bits, names, suffix in [(8, "al cl dl bl bpl sil dil", "b"),
                                 (16, "ax cx dx bx bp si di", "w"),
                                 (32, "eax ecx edx ebx ebp esi edi", "d"),
                                 (64, "rax rcx rdx rbx rbp rsi rdi", "")]}
+NEVER_IMPLIED = range(7, 12)  # indexes of those
+# AArch64 encodes some of these in an instruction, and their neighbours not.
+IMMEDIATES = [0, 1, -1, 2, 0x7f, 0xff, 0xfff, 0x1000, 0x1001, -0x1000, 0xffff, 0xfff000, 0xff00ff,
+              0x55555555, -0x10000, 0xffffffff, 0xffff00000000, 0x5555555555555555]
+# Bits for the pools of values.h.
+DOUBLES, FLOATS, ANY_VALUES = 0b11, 0b1100, 0b111111
 
 
-@dataclass
-class Case:
-    seed: int
-    lines: list
-    defined_flags: int
+@dataclass(frozen=True)
+class Theme:
+    """What a case is made of."""
+
+    choices: Sequence[Form | Construct]
+    pools: int = ANY_VALUES
+    faults: bool = True
+    loops: bool = False  # whether the whole case is one
 
 
-def mask(flags):
-    return sum(FLAG_BITS[flag] for flag in flags)
+@dataclass(frozen=True)
+class Scope:
+    """What the constructs around some code allow it."""
+
+    gprs: Sequence[int]
+    depth: int = 0
+    in_loop: bool = False
+    parts: frozenset[int] = frozenset()
+    exits: Sequence[tuple[str, int]] = ()  # labels, each with the part that defines it
+    frame: str | None = None
+    pointer: int | None = None
+    index: int = 0
+    bias: int = 0
 
 
 class Builder:
-    def __init__(self, seed):
-        self.seed = seed
+    def __init__(self, seed: int, theme: Theme):
+        self.seed, self.theme = seed, theme
         self.random = random.Random(seed)
-        self.lines = []
-        self.defined = set(ALL)
-        self.labels = 0
-        # With few registers, instructions depend on each other.
-        self.gprs = self.random.sample(range(12), self.random.choice([2, 4, 12]))
-        self.vectors = self.random.sample(range(16), self.random.choice([2, 4, 16]))
+        self.pick = self.random.choice
+        self.lines: list[Line] = []
+        self.numbers = itertools.count()
+        # With few registers and addresses, instructions depend on each other.
+        self.scope = Scope(self.random.sample(range(12), self.pick([2, 4, 4, 12])))
+        self.vectors = self.random.sample(range(16), self.pick([2, 4, 16]))
+        self.places = [self.random.random() for _ in range(self.pick([2, 4, 30]))]
+        self.misalignment = self.pick([0, 0.2, 0.7])
+        self.window_share = self.pick([0, 0, 0.1, 0.3]) if theme.faults else 0
+        self.renamed = dict(zip(range(8, 16), self.random.sample(range(8, 16), 8), strict=True))
 
-    def case(self):
-        return Case(self.seed, self.lines, mask(self.defined))
+    def chance(self, probability: float) -> bool:
+        return self.random.random() < probability
 
-    def label(self):
-        self.labels += 1
-        return f".L{self.seed}_{self.labels}"
+    def case(self) -> Case:
+        page_offset = 4096 - self.random.randint(1, 100) if self.chance(0.1) else None
+        return Case(self.seed, self.lines, self.renamed[15], self.renamed[14], self.theme.pools,
+                    page_offset)
 
-    def memory(self, bits, aligned):
-        size = bits // 8
-        last = MEMORY_BYTES - size
-        base, room = self.random.choice([("r15", last), ("rip+memory", last),
-                                         ("r15" if aligned else "r15+r14*8", last - 128)])
+    @contextlib.contextmanager
+    def within(self, **changes) -> Iterator[None]:
+        outer, self.scope = self.scope, replace(self.scope, **changes)
+        yield
+        self.scope = outer
+
+    def new_part(self) -> contextlib.AbstractContextManager[None]:
+        return self.within(parts=self.scope.parts | {next(self.numbers)})
+
+    def areas(self, size: int, aligned: bool) -> list[tuple[str, int, int]]:
+        """Return bases, each with the least and the greatest offset that is safe."""
+        scope, last = self.scope, MEMORY_BYTES - size
+        if self.chance(self.window_share):
+            # As r14 counts down, an indexed access enters the page that faults.
+            base = f"r15+({self.pick(WINDOWS)}-memory)"
+            return [(base, -96, 0), *([] if aligned else [(f"{base}+r14*4", -32, -8)])]
+        if scope.pointer is not None and self.chance(0.8):
+            base = f"{REGISTERS[64][scope.pointer]}-({scope.bias})"
+            scale = 1 << int(self.pick(self.places) * 4)
+            indexed = f"{base}+{REGISTERS[64][scope.index]}*{scale}"
+            return [(base, 32, 352), *([] if aligned else [(indexed, 96, 224)] * 2)]
+        if aligned:
+            return [(base, 0, last) for base in ("r15", "rip+memory")]
+        if scope.frame and self.chance(0.7):
+            return [(scope.frame, 0, FRAME_BYTES - size)]
+        return [*((base, 0, last) for base in ("r15", "r15", "r15", "rip+memory", "r15d")),
+                *((base, 0, last - 128) for base in ("r15+r14*8", "r15+r14", "memory+r14*4")),
+                ("rsp", -64, -size)]
+
+    def address(self, size: int, aligned: bool) -> str:
+        base, low, high = self.pick(self.areas(size, aligned))
         # Reading too much at the very end faults.
-        offset = self.random.choice([room, self.random.randrange(64), self.random.randrange(room)])
-        if aligned or self.random.random() < 0.8:
+        offset = high if self.chance(0.15) else low + int(self.pick(self.places) * (high - low))
+        if aligned or not self.chance(self.misalignment):
             offset -= offset % size
-        return f"{SIZES[bits]} ptr [{base}+{offset}]"
+        return f"[{base}{offset:+}]"
 
-    def condition(self):
-        usable = [name for name, flags in CONDITIONS.items() if set(flags) <= self.defined]
-        if not usable:
-            self.lines.append(self.fill("cmp {r32}, {r32}"))
-            self.defined, usable = set(ALL), list(CONDITIONS)
-        return self.random.choice(["", "n"]) + self.random.choice(usable)
+    def immediate(self, bits: int) -> int:
+        limit = 1 << bits - 1
+        return self.pick([*(n for n in IMMEDIATES if -limit <= n < limit), -limit, limit - 1,
+                          *(self.random.randrange(-limit, limit) for _ in range(3))])
 
-    def operand(self, placeholder):
-        kind, digits = re.fullmatch(r"(\D+)(\d*)", self.random.choice(placeholder.split("|"))
-                                    ).groups()
+    def operand(self, placeholder: str, tags: dict[str, object]) -> object:
+        if placeholder.startswith("."):
+            return tags.setdefault(placeholder, f".L{next(self.numbers)}")
+        choices, _, tag = placeholder.partition(":")
+        kind, digits = re.fullmatch(r"(\D+)(\d*)", self.pick(choices.split("|"))).groups()
+        number = int(digits or 0)
+
+        def tagged(value):
+            return tags.setdefault(tag, value) if tag else value
+
         match kind:
             case "r":
-                return REGISTERS[int(digits)][self.random.choice(self.gprs)]
+                return REGISTERS[number][tagged(self.pick(self.scope.gprs))]
+            case "l":
+                return REGISTERS[number][self.random.randrange(4)]
+            case "h":
+                return self.pick("acdb") + "h"
+            case "p" | "q":
+                return REGISTERS[number][self.scope.pointer if kind == "p" else self.scope.index]
             case "x" | "y":
-                return f"{kind}mm{self.random.choice(self.vectors)}"
+                return f"{kind}mm{tagged(self.pick(self.vectors))}"
             case "m" | "a":
-                return self.memory(int(digits), kind == "a")
+                return f"{SIZES[number]} ptr {tagged(self.address(number // 8, kind == 'a'))}"
+            case "u":
+                return f"{SIZES[number]} ptr [r15+{self.random.randrange(64 - number // 8)}]"
             case "i":
-                limit = 1 << int(digits) - 1
-                return self.random.choice([0, 1, -1, -limit, self.random.randrange(-limit, limit)])
+                return self.immediate(number)
             case "n":
-                return self.random.randrange(int(digits))
+                return self.random.randrange(number)
             case "mxcsr":
                 return 0x1f80 | self.random.getrandbits(16) & 0xe07d
+            case "bias":
+                return f"({self.scope.bias})"
+            case "count":
+                return self.random.randint(1, 3 if self.scope.in_loop else 15)
+            case "gap":
+                return f".skip {self.pick([1, 1, 1, 1, 200, 2500, 5000])}, 0xcc"
+            case "align":
+                return f".p2align {self.pick([0, 4])}"
             case "cc":
-                return self.condition()
+                return "{cc}"
         raise ValueError(placeholder)
 
-    def fill(self, text):
-        return re.sub(r"\{(.*?)\}", lambda match: str(self.operand(match[1])), text)
+    def fill(self, text: str, tags: dict[str, object]) -> str:
+        text = re.sub(r"\{(.*?)\}", lambda match: str(self.operand(match[1], tags)), text)
+        return re.sub(r"\br(\d+)", lambda match: f"r{self.renamed[int(match[1])]}", text)
 
-    def instruction(self, form):
-        if set(form.reads) <= self.defined:
-            self.lines.append(self.fill(form.text))
-            self.defined = self.defined - set(form.clobbers) | set(form.defines)
+    def add(self, form: Form, tags: dict[str, object], parts: Sequence[int] = (),
+            faults: bool = False) -> None:
+        text = self.fill(form.text, tags)
+        conditions = [self.pick(["", "n"]) + name for name in CONDITIONS if "{cc}" in text]
+        self.random.shuffle(conditions)
+        self.lines.append(Line(replace(form, text=text), conditions, self.scope.parts | {*parts},
+                               faults or any(name in text for name in WINDOWS)))
 
-    def fault(self, *_):
-        self.instruction(self.random.choice(FAULTING))
-        self.lines[-1] += f"; nop dword ptr [rax+{mask(self.defined) << 8 | 0x100005a}]"
+    def expand(self, choice: Form | Construct, faults: bool = False) -> None:
+        if isinstance(choice, Form):
+            self.add(choice, {}, faults=faults)
+            return
+        tags: dict[str, object] = {}
+        scope, skeleton = self.scope, next(self.numbers)
+        for form in choice.forms():
+            if not form.text.startswith("..."):
+                # Code that uses a frame cannot do without it.
+                self.add(form, tags, [] if choice.frame else [skeleton], faults)
+                continue
+            exits = [(label, skeleton) for label in self.fill(form.text, tags).split()[1:]]
+            with self.within(depth=scope.depth + 1,
+                             in_loop=scope.in_loop or choice in constructs.LOOPS,
+                             exits=exits if choice.moves_stack else [*scope.exits, *exits],
+                             frame=choice.frame if choice.moves_stack else scope.frame):
+                self.block(self.pick([1, 2, 3, 6, 10][:6 - 2 * scope.depth]))
 
-    def branch(self, forms, depth):
-        otherwise, end = self.label(), self.label()
-        self.lines.append(f"j{self.condition()} {otherwise}")
-        at_branch = self.defined
-        self.block(forms, self.random.randrange(4), depth)
-        self.lines.append(f"jmp {end}; {otherwise}:")
-        at_end, self.defined = self.defined, at_branch
-        self.block(forms, self.random.randrange(3), depth)
-        self.lines.append(f"{end}:")
-        self.defined = self.defined & at_end
+    def with_pointer(self) -> None:
+        pointer, index = self.random.sample(NEVER_IMPLIED, 2)
+        with self.within(pointer=pointer, index=index, depth=self.scope.depth + 1,
+                         bias=self.pick([0, 0, 128, 256, 512, -0x1000, 0x8000, 0x123400]),
+                         gprs=[n for n in self.scope.gprs if n not in (pointer, index)] or [0]):
+            for setup in constructs.NEW_POINTER, constructs.NEW_INDEX:
+                for form in self.pick(setup).forms():
+                    self.add(form, {})
+            self.block(self.pick([3, 6, 12]))
 
-    def loop(self, forms, depth):
-        top = self.label()
-        self.lines.append(f"push r14; mov r14d, {self.random.randint(1, 15)}; {top}:")
-        self.defined = self.defined - {"C"}
-        self.block(forms, self.random.randint(1, 6), depth)
-        self.lines.append(f"dec r14d; jnz {top}; pop r14")
-        self.defined = self.defined | set("PAZSO")
-
-    def call(self, forms, depth):
-        function, end = self.label(), self.label()
-        call = self.random.choice([f"call {function}", f"lea r13, [rip+{function}]; call r13"])
-        self.lines.append(f"{call}; jmp {end}; {function}:")
-        self.block(forms, self.random.randrange(5), depth)
-        self.lines.append(self.random.choice(["ret", "ret", "ret", "pop r13; jmp r13"])
-                          + f"; {end}:")
-
-    def block(self, forms, length, depth):
-        for _ in range(length):
-            if depth and self.random.random() < 0.2:
-                construct, = self.random.choices([self.branch, self.loop, self.call, self.fault],
-                                                 [8, 3, 3, 1])
-                construct(forms, depth - 1)
+    def step(self) -> None:
+        scope = self.scope
+        if scope.depth < 3 and self.chance(0.2 / (1 + scope.depth)):
+            if scope.pointer is None and self.chance(0.2):
+                self.with_pointer()
             else:
-                self.instruction(self.random.choice(forms))
+                kind, = self.random.choices([constructs.BRANCHES, constructs.LOOPS,
+                                             constructs.CALLS, constructs.FRAMES], [8, 5, 2, 2])
+                self.expand(self.pick(kind))
+        elif scope.exits and self.chance(0.08):
+            label, part = self.pick(scope.exits)
+            self.add(Form(f"j{{cc}} {label}"), {}, [part])
+        elif scope.pointer is not None and self.chance(0.2):
+            self.expand(self.pick(constructs.POINTER_MOVES))
+        elif self.theme.faults and not scope.in_loop and self.chance(0.015):
+            self.expand(self.pick([*FAULTING, *constructs.OVERFLOWS]), faults=True)
+        else:
+            self.expand(self.pick(self.theme.choices))
+
+    def block(self, length: int) -> None:
+        for _ in range(length):
+            with self.new_part():
+                self.step()
 
 
-def single(seed, form):
-    builder = Builder(seed)
-    builder.instruction(form)
+def single(seed: int, choice: Form | Construct, faults: bool = False) -> Case:
+    builder = Builder(seed, Theme([]))
+    builder.expand(choice, faults)
     return builder.case()
 
 
-def sequence(seed, forms):
-    builder = Builder(seed)
-    builder.block(forms, builder.random.choice([3, 8, 20]), depth=2)
+def sequence(seed: int, theme: Theme) -> Case:
+    builder = Builder(seed, theme)
+    builder.block(builder.pick([2, 4] if theme.loops else [3, 8, 20]))
+    if theme.loops:
+        with builder.new_part():
+            builder.expand(builder.pick(constructs.LOOPS))
+        builder.block(2)
     return builder.case()
-
-
-def program(cases):
-    saved = ["rbx", "rbp", "r12", "r13", "r14", "r15"]
-    slots = [(f"ymm{n}", "vmovdqu", n * 32) for n in range(16)]
-    slots += [(name, "mov", 512 + n * 8) for n, name in enumerate(GPRS) if name != "rsp"]
-    lines = [
-        ".intel_syntax noprefix", f"memory = pages + 4096 - {MEMORY_BYTES}",
-        ".globl run_case, cases", "run_case:",
-        *(f"push {name}" for name in saved), "push rdi",
-        "push [state+640]; popfq; ldmxcsr [state+648]",
-        *(f"{move} {name}, [state+{offset}]" for name, move, offset in slots),
-        "call [rsp]",
-        *(f"{move} [state+{offset}], {name}" for name, move, offset in slots),
-        "pushfq; pop [state+640]; stmxcsr [state+648]; vzeroupper", "pop rdi",
-        *(f"pop {name}" for name in reversed(saved)), "ret",
-    ]
-    for case in cases:
-        lines += [f"case{case.seed}:", *case.lines, "ret"]
-    lines += [".data", "cases:"]
-    lines += [f".quad case{case.seed}, {case.seed}, {case.defined_flags}" for case in cases]
-    return "\n".join([*lines, ".quad 0", '.section .note.GNU-stack, ""', ""])

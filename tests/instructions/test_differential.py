@@ -1,103 +1,107 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Random instructions must leave the registers, flags and memory that the real CPU leaves.
-
-DIFFERENTIAL_SEED=N draws other cases, and DIFFERENTIAL_FLAGS gives the emulator more flags.
-"""
-
-import os
-from pathlib import Path
+"""Random instructions must leave the registers, flags and memory that the real CPU leaves."""
 
 import pytest
-from harness import compile_c
-from instructions import sequences
-from instructions.forms import FLOAT, INTEGER, VECTOR
+from harness import Emulator
+from instructions import sequences, themes
+from instructions.comparison import Comparison
+from instructions.constructs import OVERFLOWS
+from instructions.forms import FAULTING, Form
+from instructions.settings import FLAGS, seeds
+from instructions.themes import FORMS, THEMES
 
-FIRST_SEED = int(os.environ.get("DIFFERENTIAL_SEED", "0")) * 1_000_000
-FLAGS = os.environ.get("DIFFERENTIAL_FLAGS", "").split()
-FORMS = {"integer": INTEGER, "float": FLOAT, "vector": VECTOR, "mixed": INTEGER + FLOAT + VECTOR}
-
-
-def outputs(emulator, cases, flags, *arguments):
-    source = emulator.scratch / "cases.s"
-    source.write_text(sequences.program(cases))
-    program = compile_c(emulator.scratch / "cases", "-static", "-no-pie",
-                        Path(__file__).with_name("driver.c"), source)
-    expected = emulator.direct(program, *arguments)
-    assert expected.status == 0, expected.stdout[-100:]
-    actual = emulator.run(*FLAGS, *flags, program, *arguments)
-    ending = [f"status {actual.status}: {actual.stderr}"] if actual.status else []
-    return expected.stdout.splitlines(), actual.stdout.splitlines() + ending
+BATCH = 2000
+THREADING = pytest.mark.parametrize("threaded", [False, True], ids=["alone", "threaded"])
 
 
-def first_wrong_round(emulator, case, flags, *arguments):
-    expected, actual = outputs(emulator, [case], flags, "-v", *arguments)
-    wrong = [n for n, (a, b) in enumerate(zip(expected, actual, strict=False)) if a != b]
-    if not wrong:
-        return "It passes when run alone."
-    start = max(n for n in range(wrong[0] + 1) if expected[n] == "before")
-    middle = expected.index("after", start)
-    end = (expected + ["before"]).index("before", middle)
-    (emulator.scratch / "before").write_text("\n".join(expected[start:middle]))
-    return "\n".join([f"The state before it is in {emulator.scratch}/before. After it:",
-                      *(f"{expected[n]} on the CPU, {actual[n]} here" for n in wrong if n < end)])
+def check(emulator, cases, rounds, flags=(), **options):
+    comparison = Comparison(emulator, rounds, [*FLAGS, *flags], **options)
+    for start in range(0, len(cases), BATCH):
+        if wrong := comparison.wrong(cases[start:start + BATCH]):
+            pytest.fail(comparison.explain(wrong), pytrace=False)
+    return comparison
 
 
-def check(emulator, cases, rounds, flags=(), threaded=False):
-    arguments = ["-t", rounds] if threaded else [rounds]
-    expected, actual = outputs(emulator, cases, flags, *arguments)
-    assert len(expected) == len(cases)
-    wrong = [case for case, a, b in zip(cases, expected, actual, strict=False) if a != b]
-    if wrong:
-        wrong.sort(key=lambda case: len(case.lines))
-        pytest.fail("\n".join([
-            f"{len(wrong)} of {len(cases)} cases differ. The shortest:", *wrong[0].lines,
-            first_wrong_round(emulator, wrong[0], flags, *arguments),
-            "Others:", *("; ".join(case.lines)[:160] for case in wrong[1:30])]), pytrace=False)
-    assert actual == expected
+def singles(request, choices, copies, faults=False):
+    return [sequences.single(seed, choices[seed % len(choices)], faults)
+            for seed in seeds(request, len(choices) * copies)]
 
 
-def singles(kind, copies):
-    return [sequences.single(seed, form)
-            for seed, form in enumerate(FORMS[kind] * copies, FIRST_SEED)]
+def drawn(request, names, count, interrupted=False):
+    return [themes.draw(seed, names[seed % len(names)], interrupted)
+            for seed in seeds(request, count)]
 
 
-def random_sequences(kind, count, skip=0):
-    return [sequences.sequence(FIRST_SEED + skip + n, FORMS[kind]) for n in range(count)]
+def by_host(emulator, direct, nested):
+    return nested if emulator.host == "aarch64" else direct
 
 
 @pytest.mark.parametrize("kind, rounds", [("integer", 10), ("float", 60), ("vector", 10)])
-def test_each_form(emulator, kind, rounds):
-    nested = emulator.host == "aarch64"
-    check(emulator, singles(kind, 2 if nested else 4), rounds)
+def test_each_form(request, any_cpu, kind, rounds):
+    check(any_cpu, singles(request, FORMS[kind], by_host(any_cpu, 3, 1)), rounds)
 
 
-@pytest.mark.parametrize("kind", FORMS)
-def test_sequences(emulator, kind):
-    nested = emulator.host == "aarch64"
-    check(emulator, random_sequences(kind, 200 if nested else 800), 20)
+@THREADING
+def test_each_fault(request, any_cpu, threaded):
+    check(any_cpu, singles(request, FAULTING + OVERFLOWS, 2, faults=True), 6, threaded=threaded)
 
 
-def test_threaded(emulator):
-    check(emulator, singles("vector", 1) + random_sequences("mixed", 300, skip=1000), 8,
-          threaded=True)
+@pytest.mark.parametrize("theme", THEMES)
+def test_sequences(request, any_cpu, theme):
+    check(any_cpu, drawn(request, [theme], by_host(any_cpu, 600, 150)), 16)
 
 
-def test_guest_base(emulator):
-    check(emulator, random_sequences("mixed", 100), 8, flags=["-B", "0x100000000000"])
+def test_threaded(request, any_cpu):
+    cases = singles(request, FORMS["integer"] + FORMS["vector"], 1)
+    cases = [case for case in cases if any("[" in line.form.text for line in case.lines)]
+    check(any_cpu, cases + drawn(request, ["compiled", *THEMES], 250), 6, threaded=True)
 
 
-def test_softfloat(emulator):
-    check(emulator, singles("float", 1), 60, flags=["-disable-opt", "float"])
+@THREADING
+def test_signals(request, any_cpu, threaded):
+    """A handler sees only states that the CPU passes through, and changes no result."""
+    cases = drawn(request, ["compiled", "arithmetic", *THEMES], by_host(any_cpu, 200, 80), True)
+    assert check(any_cpu, cases, 3, threaded=threaded, interrupted=True).interrupts_seen
 
 
-def test_hot_sequences(emulator):
+def test_guest_base(request, emulator):
+    check(emulator, drawn(request, ["mixed"], 100), 8, ["-B", "0x100000000000"])
+
+
+def test_softfloat(request, emulator):
+    check(emulator, singles(request, FORMS["float"], 1), 60, ["-disable-opt", "float"])
+
+
+def test_without_regions(request, emulator):
+    check(emulator, drawn(request, [*THEMES], by_host(emulator, 600, 200)), 10,
+          ["-disable-opt", "regions"])
+
+
+def test_hot_sequences(request, emulator):
     """Enough rounds for whatever the emulator does to code that runs often."""
-    nested = emulator.host == "aarch64"
-    check(emulator, random_sequences("mixed", 15 if nested else 100), 2000)
+    check(emulator, drawn(request, ["compiled", "mixed"], by_host(emulator, 60, 10)), 2000)
+
+
+def test_a_difference_is_found_and_shrunk(tmp_path):
+    """CPUID gives another model's name under the emulator."""
+    odd = Form("mov eax, 0x80000002; cpuid")
+    theme = sequences.Theme([*themes.COMPILED[::20], odd, odd], faults=False)
+    comparison = Comparison(Emulator("x86_64", tmp_path), 2)
+    wrong = comparison.wrong([sequences.sequence(seed, theme) for seed in range(20)])
+    assert len(wrong[-1].lines) > 10
+    text = comparison.explain(wrong[-1:])
+    assert f"shrinks to:\n    {odd.text}\nr" in text and " on the CPU, " in text
 
 
 @pytest.mark.long
 @pytest.mark.parametrize("kind", FORMS)
-def test_at_length(emulator, kind):
-    check(emulator, singles(kind, 8), 300)
-    check(emulator, random_sequences(kind, 3000), 100)
+def test_each_form_at_length(request, any_cpu, kind):
+    check(any_cpu, singles(request, FORMS[kind], 8), 200)
+
+
+@pytest.mark.long
+@THREADING
+@pytest.mark.parametrize("theme", THEMES)
+def test_sequences_at_length(request, any_cpu, theme, threaded):
+    check(any_cpu, drawn(request, [theme], 3000), 50, threaded=threaded)
+    check(any_cpu, drawn(request, [theme], 400, True), 5, threaded=threaded, interrupted=True)
