@@ -13,14 +13,13 @@ from pathlib import Path
 
 from bench import BUILD, OUR_BUILD, ROOT, BenchError, manual, nesting, tables
 from bench.columns import Translators, default_guest_root
-from bench.meters import shared_memory
 from bench.model import Workload
 from bench.process import adopt_orphans
 from bench.results import KINDS, Run, describe_hardware, load, merge, to_json
 from bench.runner import Options, measure
 from bench.system import MACHINE, System
 from bench.verdicts import verdicts, with_summaries
-from bench.workloads import COLUMNS, COUNTED_BY_DEFAULT, groups_for, select
+from bench.workloads import COLUMNS, can_nest, groups_for, select
 
 COUNTED_CPU = "neoverse-v1"
 
@@ -126,16 +125,17 @@ def translators_for(options: argparse.Namespace) -> Translators:
         host, stock, ours = System(MACHINE), BUILD / "stock", OUR_BUILD
     return Translators(guest, host, [*prefix, str(stock / "qemu-x86_64")],
                        [*prefix, *(options.ours or [str(ours / "qemu-x86_64")])],
-                       dict(options.peer), options.skip, counter)
+                       dict(options.peer), options.skip, counter,
+                       nesting.box64_command(counter) if counts or MACHINE == "aarch64" else ())
 
 
-def unpack_counted_columns(outer: nesting.Outer, skipped: Sequence[str]) -> str:
-    """Return what a reader of the counts must know."""
-    notes = f" The CPU is {outer.cpu}."
-    if "native" not in skipped:
+def unpack_arm_columns(translators: Translators, workloads: Sequence[Workload]) -> str:
+    """Return what a reader of their figures must know."""
+    notes = f" The CPU is {translators.counter.cpu}." if translators.counter else ""
+    if translators.counter and "native" not in translators.skipped:
         nesting.unpack_native_programs()
-    if not {"box64", "box64-exact"}.issubset(skipped):
-        notes += f" box64 is {nesting.unpack_box64(outer)}."
+    if any(translators.box64_columns(each) for each in workloads):
+        notes += f" box64 is {nesting.unpack_box64(translators.box64)}."
     return notes
 
 
@@ -147,11 +147,8 @@ def save(run: Run, path: Path | None) -> None:
 
 
 def choose_workloads(names: Sequence[str], kind: str) -> list[Workload]:
-    if kind == "instructions":
-        return select(names or COUNTED_BY_DEFAULT, groups_for(kind))
-    # Nested, children and memory would be the outer emulator's.
-    workloads = [each for each in select(names)
-                 if kind == "direct" or not (each.execs or each.meter is shared_memory)]
+    workloads = [each for each in select(names, groups_for(kind))
+                 if kind == "direct" or can_nest(each)]
     if not workloads:
         raise BenchError(f"none of those workloads can be measured with --{kind}")
     return workloads
@@ -160,14 +157,13 @@ def choose_workloads(names: Sequence[str], kind: str) -> list[Workload]:
 def run_workloads(options: argparse.Namespace, command: str) -> Run:
     workloads, groups = choose_workloads(options.names, options.kind), groups_for(options.kind)
     translators = translators_for(options)
-    counter = translators.counter
     settings = Options(options.rounds or (1 if translators.guest.small else None), options.cpu_time,
-                       bool(counter), options.timeout, options.verbose, options.hotspots)
+                       bool(translators.counter), options.timeout, options.verbose,
+                       options.hotspots)
     if options.hotspots:
         options.hotspots.mkdir(parents=True, exist_ok=True)
     run = Run(command, describe_hardware(), str(datetime.date.today()), options.kind,
-              small=translators.guest.small,
-              notes=unpack_counted_columns(counter, options.skip) if counter else "")
+              small=translators.guest.small, notes=unpack_arm_columns(translators, workloads))
     adopt_orphans()
     try:
         for number, workload in enumerate(workloads, 1):
@@ -200,6 +196,8 @@ def main(argv: Sequence[str]) -> int:
                 manual.write_section(alike, cells)
             if options.write_docs and kind == "direct":
                 manual.write_overview(cells)
+            if options.write_docs and kind == "instructions":
+                manual.write_counts(cells)
             charts = [manual.CHART] if options.write_docs and kind == "direct" else []
             if options.chart and kind == runs[-1].kind:
                 charts.append(options.chart)

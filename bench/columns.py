@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bench import BUILD, ROOT
 from bench.model import Setup, Workload
-from bench.nesting import BOX64_ROOT, NATIVE_ROOT, Outer
+from bench.nesting import NATIVE_ROOT, Outer
 from bench.system import MACHINE, System
 
 ELF_LAST_PADDING_BYTE = 15
@@ -31,7 +31,8 @@ class Translators:
     ours: Sequence[str]
     peers: Mapping[str, Sequence[str]] = field(default_factory=dict)
     skipped: Collection[str] = ()
-    counter: Outer | None = None  # adds the native Arm build and box64
+    counter: Outer | None = None  # makes the native column an Arm build
+    box64: Sequence[str] = ()
 
     @property
     def nested(self) -> bool:
@@ -63,17 +64,15 @@ class Translators:
             env["LD_LIBRARY_PATH"] = str(self.host.directory)
         return Column(name, self.guest, [*self.ours, *self.sysroot_flags], env, setup)
 
-    def counted_columns(self, workload: Workload, outer: Outer) -> list[Column]:
-        box64 = [*outer.command(BOX64_ROOT), str(BOX64_ROOT / "usr/bin/box64")]
+    def box64_columns(self, workload: Workload) -> list[Column]:
         defaults = {"BOX64_NOBANNER": "1", "BOX64_LOG": "0",
                     "BOX64_LD_LIBRARY_PATH": str(self.guest.root / "usr/lib/x86_64-linux-gnu")}
         exact = {"BOX64_DYNAREC_FASTNAN": "0", "BOX64_DYNAREC_FASTROUND": "0"}
         if workload.threaded:
             exact["BOX64_DYNAREC_STRONGMEM"] = "3"
-        return [Column("native", System("aarch64", NATIVE_ROOT, self.guest.small),
-                       outer.command(NATIVE_ROOT)),
-                Column("box64", self.guest, box64, defaults),
-                Column("box64-exact", self.guest, box64, defaults | exact)]
+        return [Column(name, self.guest, self.box64, env)
+                for name, env in [("box64", defaults), ("box64-exact", defaults | exact)]
+                if self.box64 and workload.with_box64 and name not in self.skipped]
 
     def reference(self, workload: Workload, scratch: Path) -> Column:
         """The column whose output is right by definition."""
@@ -84,10 +83,12 @@ class Translators:
     def columns(self, workload: Workload, scratch: Path) -> list[Column]:
         columns = [] if self.nested else [self.native_column()]
         if self.counter:
-            columns += self.counted_columns(workload, self.counter)
+            columns.append(Column("native", System("aarch64", NATIVE_ROOT, self.guest.small),
+                                  self.counter.command(NATIVE_ROOT)))
         columns.append(self.stock_column(workload, scratch))
         for name, setup in {"ours": workload.ours, **workload.variants}.items():
             columns.append(self.our_column(name, setup))
+        columns += self.box64_columns(workload)
         # An x86-64 kernel would run a peer's children natively, and nothing would show it.
         if not (workload.execs and MACHINE == "x86_64"):
             columns += [

@@ -2,9 +2,12 @@
 """Generates the workloads' input files."""
 
 import itertools
+import math
 import random
 import string
 import subprocess
+
+FRAME_SIZE = 640, 360
 
 
 def prose(size: int) -> str:
@@ -41,3 +44,40 @@ long walk{n}(struct node *list, const char *text, int count)
 def rsa_key(bits: int) -> str:
     return subprocess.check_output(["openssl", "genrsa", str(bits)], text=True,
                                    stderr=subprocess.DEVNULL)
+
+
+def java_source(classes: int) -> str:
+    return "import java.util.*;\nimport java.util.stream.*;\n" + "".join(f"""
+class Tally{n}<T extends Comparable<T>> {{
+    private final Map<T, List<String>> seen = new TreeMap<>();
+
+    void add(T key, String text) {{
+        for (String word : text.split(" ")) {{
+            switch (word.length() % {n % 5 + 3}) {{
+            case 0: seen.computeIfAbsent(key, k -> new ArrayList<>()).add(word + {n}); break;
+            case 1: seen.remove(key); break;
+            default: new Tally{n // 2}<String>().add(word, text.substring({n % 7 + 1}));
+            }}
+        }}
+    }}
+
+    Map<Integer, Long> lengths() {{
+        return seen.values().stream().flatMap(List::stream).filter(word -> word.length() > {n % 4})
+            .collect(Collectors.groupingBy(String::length, Collectors.counting()));
+    }}
+}}
+""" for n in range(classes))
+
+
+def video(frames: int) -> bytes:
+    """Raw YUV 4:2:0, in which bands of a grainy landscape slide at different speeds."""
+    rng, (width, height) = random.Random(1), FRAME_SIZE
+    landscape = [bytes(int(120 + 50 * math.sin(x / 23 + y / 41) + 40 * math.sin(x * y / 9000))
+                       + rng.randrange(12) for x in range(2 * width)) for y in range(height + 16)]
+
+    def plane(frame: int, step: int) -> bytes:
+        starts = [frame * (1 + y // 50) % width for y in range(height)]
+        return b"".join(landscape[y + abs(frame % 30 - 15)][starts[y]:starts[y] + width:step]
+                        for y in range(0, height, step))
+
+    return b"".join(plane(frame, step) for frame in range(frames) for step in (1, 2, 2))

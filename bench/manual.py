@@ -1,17 +1,20 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Rewrites docs/results.md, and the generated sections of docs/performance.md."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from bench import ROOT, BenchError, tables
 from bench.results import Cells, Run
-from bench.workloads import GROUPS, groups_for
+from bench.verdicts import rows_of
+from bench.workloads import COUNTED, GROUPS, groups_for
 
 PAGE = ROOT / "docs/results.md"
 OVERVIEW = ROOT / "docs/performance.md"
 CHART = ROOT / "docs/speed.svg"
 HEADLINE = ("sqlite-shell", "rsa2048-sign", "zlib", "dgemm", "libm-loop", "python-sqlite",
-            "integer-mean", "float-mean", "cold-python", "warm-mean", "fork-exec", "make")
+            "integer-mean", "float-mean", "r", "numpy", "rustc", "javac", "x264", "sha256-static",
+            "cold-python", "warm-mean", "fork-exec", "make")
 MEANINGS = {"direct": "", "nested": " Nested: AArch64 builds timed under qemu-aarch64.",
             "instructions": " Nested: AArch64 instructions counted under qemu-aarch64."}
 
@@ -40,3 +43,10 @@ def write_section(runs: list[Run], cells: Cells, page: Path = PAGE) -> None:
 def write_overview(cells: Cells, page: Path = OVERVIEW) -> None:
     replace_section(page, "headline", tables.headline(cells, GROUPS, HEADLINE))
     replace_section(page, "misses", tables.misses(cells, GROUPS))
+
+
+def write_counts(cells: Cells, page: Path = OVERVIEW) -> None:
+    rows = {row.name: replace(row, targets=()) for group in COUNTED for row in rows_of(group)
+            if row.name in cells and row.targets}
+    replace_section(page, "counts", tables.count_table(cells, [*rows.values()]) if rows else "")
+    replace_section(page, "counted misses", tables.misses(cells, COUNTED))

@@ -84,7 +84,9 @@ class Workload:
     wall_clock: bool = False  # CPU time would miss the point
     portable: bool = True  # a native AArch64 run gives the same output
     baseline: Command | None = None  # a smaller size of the job, whose cost is subtracted
-    threaded: bool = False
+    environment: Callable[[System], Mapping[str, str]] = lambda _: {}
+    with_box64: bool = False  # where it can run: on an Arm machine, and for counts
+    threaded: bool = False  # box64 then needs another setting to be exact
 
 
 @dataclass(frozen=True)

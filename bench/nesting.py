@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Runs AArch64 programs on another machine: our build, native programs and box64."""
+"""Gets and starts AArch64 programs: our build, native programs and box64."""
 
 import re
 import subprocess
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -46,14 +47,20 @@ def unpack_native_programs() -> None:
         raise BenchError("cannot unpack Debian's arm64 programs; --skip native does without")
 
 
-def unpack_box64(outer: Outer) -> str:
+def box64_command(outer: Outer | None) -> list[str]:
+    """It needs its own release's C library."""
+    libraries = BOX64_ROOT / "usr/lib/aarch64-linux-gnu"
+    loader = [f"{libraries}/ld-linux-aarch64.so.1", "--library-path", str(libraries)]
+    return [*(outer.command(BOX64_ROOT) if outer else loader), f"{BOX64_ROOT}/usr/bin/box64"]
+
+
+def unpack_box64(command: Sequence[str]) -> str:
     """Return its version."""
-    program = BOX64_ROOT / "usr/bin/box64"
     if not unpack(BOX64_ROOT, BOX64_SUITE, "box64"):
         raise BenchError("cannot unpack Debian's box64; --skip box64,box64-exact does without")
-    banner = subprocess.run([*outer.command(BOX64_ROOT), program, "--version"], text=True,
-                            stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
+    banner = subprocess.run([*command, "--version"], text=True, stdout=subprocess.PIPE,
+                            stderr=subprocess.STDOUT).stdout
     version = re.search(r"\bv(\d[\d.]+)", banner)
     if not version:
-        raise BenchError(f"{program} does not run: {banner.strip()}")
+        raise BenchError(f"box64 does not run: {banner.strip()}")
     return version[1]

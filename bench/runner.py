@@ -93,6 +93,7 @@ class Measurement:
         """Run once, in an empty directory. The files left there count as output."""
         cpu_time = self.options.cpu_time and not self.workload.wall_clock
         env = {**BASE_ENVIRONMENT, "HOME": str(self.scratch), **column.env,
+               **self.workload.environment(column.system),
                "BENCH_CLOCK": "cpu" if cpu_time else "wall",
                "BENCH_SECONDS": "0.02" if column.system.small else "0.1"}
         if column.setup:

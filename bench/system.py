@@ -3,6 +3,7 @@
 
 import platform
 import subprocess
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -69,11 +70,25 @@ class System:
                                "-fno-semantic-interposition", "-Wl,-soname,libbench.so")
         return [str(library), "-Wl,-rpath,$ORIGIN"]
 
-    def input(self, generate: Callable[[int], str], size: int, suffix: str = "txt") -> Path:
+    def wheel(self, requirement: str) -> Path:
+        """Unpack a project's own build for this system's Python, and return its directory."""
+        directory, tools = self.directory / requirement, OUTPUT / "venv"
+        if not directory.exists():
+            version = self.find("usr/bin/python3.*[0-9]").name.removeprefix("python")
+            for step in ([sys.executable, "-m", "venv", str(tools)],
+                         [f"{tools}/bin/pip", "install", "-q", "--only-binary=:all:",
+                          f"--platform=manylinux2014_{self.arch}", f"--python-version={version}",
+                          f"--target={directory}", requirement]):
+                if subprocess.run(step, stdout=sys.stderr).returncode:
+                    raise BenchError(f"cannot install {requirement}")
+        return directory
+
+    def input(self, generate: Callable[[int], str | bytes], size: int, suffix: str = "txt") -> Path:
         path = OUTPUT / f"{generate.__name__}-{size}.{suffix}"
         if is_stale(path, Path(generate.__code__.co_filename)):
             OUTPUT.mkdir(parents=True, exist_ok=True)
             partial = path.with_suffix(".partial")
-            partial.write_text(generate(size))
+            data = generate(size)
+            partial.write_bytes(data.encode() if isinstance(data, str) else data)
             partial.rename(path)
         return path

@@ -62,7 +62,7 @@ def describe(target: Target) -> str:
         return f"adds ≤ {target.limit:.2f}× what {other} adds"
     if target.speedup:
         return f"≥ {target.limit:g}× faster than {other}"
-    return f"≤ {target.limit:g}× {other}"
+    return f"≤ {target.limit:.3g}× {other}"
 
 
 def judge(cells: Cells, row: str, target: Target) -> Verdict:

@@ -7,18 +7,26 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from bench import BenchError
-from bench.meters import whole_process
+from bench.meters import shared_memory, whole_process
 from bench.model import Group, Row, Summary, Workload, row_names, within
-from bench.workloads import counted, emulation, overheads, paper, parts, passthrough, processes
+from bench.workloads import (
+    counted,
+    emulation,
+    overheads,
+    paper,
+    parts,
+    passthrough,
+    processes,
+    real,
+)
 
 PASSED_THROUGH = [*passthrough.GROUPS, *paper.GROUPS]
 WORST_CASE = Group("worst", "Passthrough's worst case", [], [Summary(
-    Row("passthrough-worst", "The row that gains least, empty calls aside",
-        [within(1.05, "stock")]),
+    Row("passthrough-worst", "The row that gains least", [within(1.05, "stock")]),
     [row.name for group in PASSED_THROUGH for workload in group.workloads for row in workload.rows
-     if row.unit == "s" and workload is not passthrough.ROUND_TRIPS], worst=True)])
+     if row.unit == "s"], worst=True)])
 
-GROUPS = [*passthrough.GROUPS, *emulation.GROUPS, *processes.GROUPS, overheads.GROUP,
+GROUPS = [*passthrough.GROUPS, *emulation.GROUPS, real.GROUP, *processes.GROUPS, overheads.GROUP,
           *paper.GROUPS, WORST_CASE, parts.GROUP]
 # What --instructions can measure. The timed workloads are counted whole, start-up included.
 COUNTED = [*counted.GROUPS, *(
@@ -26,8 +34,7 @@ COUNTED = [*counted.GROUPS, *(
         replace(each, rows=[replace(row, targets=()) for row in each.rows])
         for each in group.workloads if each.meter is whole_process and not each.execs],
         summaries=[replace(each, row=replace(each.row, targets=())) for each in group.summaries])
-    for group in GROUPS if group.name != "integer")]
-COUNTED_BY_DEFAULT = ["mix", "others"]
+    for group in GROUPS if group.name not in ("integer", "real"))]
 COLUMNS = {"native", "stock", "ours", "box64", "box64-exact",
            *(name for group in GROUPS for each in group.workloads for name in each.variants)}
 
@@ -49,6 +56,11 @@ HEADLINES = {
 
 def groups_for(kind: str) -> list[Group]:
     return COUNTED if kind == "instructions" else GROUPS
+
+
+def can_nest(workload: Workload) -> bool:
+    """Children and memory would be the outer emulator's, and real programs are too slow."""
+    return not (workload.execs or workload.meter is shared_memory or workload in real.WORKLOADS)
 
 
 def select(patterns: Sequence[str], groups: Sequence[Group] = GROUPS) -> list[Workload]:

@@ -18,7 +18,7 @@ def job(name: str, title: str, command: SizedCommand, sizes: tuple[int, int],
         limit: float = 2.5) -> Workload:
     return Workload(name, lambda system: command(system, sizes[1]),
                     [Row(name, title, [within(limit, "native")], "instructions")], ours=TCG_ONLY,
-                    baseline=lambda system: command(system, sizes[0]))
+                    baseline=lambda system: command(system, sizes[0]), with_box64=True)
 
 
 def script(name: str, title: str, interpreter: str, file: str) -> Workload:

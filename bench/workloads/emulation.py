@@ -12,7 +12,8 @@ from bench.workloads.passthrough import sqlite_shell
 
 
 def program(name: str, title: str, command: Command) -> Workload:
-    return Workload(name, command, [Row(name, title, [faster(1)])], ours=TCG_ONLY, stock_rounds=2)
+    return Workload(name, command, [Row(name, title)], ours=TCG_ONLY, stock_rounds=2,
+                    with_box64=True)
 
 
 def script(interpreter: str, name: str, size: int) -> Command:
@@ -52,13 +53,13 @@ INTEGER = [
     program("fib", "Recursive fib(39) in C", fib),
 ]
 
-FLOAT = [replace(kernels("floats", floats, [Row(name, title, [faster(4)]) for name, title in {
+FLOAT = [replace(kernels("floats", floats, [Row(name, title) for name, title in {
     "nbody": "Scalar double: gravity, with division and square root",
     "mandelbrot": "Scalar float: multiply, add and compare",
     "stencil": "SSE double: a five-point stencil",
     "saxpy": "SSE float: multiply and add",
     "matmul": "AVX2 double: matrix product with FMA",
-}.items()]), ours=TCG_ONLY, stock_rounds=2)]
+}.items()]), ours=TCG_ONLY, stock_rounds=2, with_box64=True)]
 
 THREADS = [replace(kernels(
     "threads", lambda system: [system.kernels("threads"), system.size(16_000, 400)],
@@ -69,9 +70,9 @@ THREADS = [replace(kernels(
     ours=TCG_ONLY, wall_clock=True)]
 
 GROUPS = [
-    Group("integer", "Integer programs, all emulated", INTEGER,
-          [Summary(Row("integer-mean", "Geometric mean", [faster(2.2)]), row_names(INTEGER))]),
-    Group("float", "Floating point, all emulated", FLOAT,
-          [Summary(Row("float-mean", "Geometric mean", [faster(4)]), row_names(FLOAT))]),
+    Group("integer", "Integer programs, all emulated", INTEGER, [Summary(
+        Row("integer-mean", "Geometric mean", [within(1.7, "native")]), row_names(INTEGER))]),
+    Group("float", "Floating point, all emulated", FLOAT, [Summary(
+        Row("float-mean", "Geometric mean", [within(1.6, "native")]), row_names(FLOAT))]),
     Group("scaling", "Threads, all emulated", THREADS),
 ]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bench import PROGRAMS, inputs
-from bench.model import NEAR_NATIVE, NO_CACHE, Group, Row, Workload, faster, within
+from bench.model import NEAR_NATIVE, NO_CACHE, Group, Row, Target, Workload, faster, within
 from bench.system import System
 from bench.workloads.common import LIBBENCH, blas, kernels, rsa, speed
 
@@ -43,6 +43,11 @@ def calls(system: System) -> list[Path | int]:
     return [system.kernels("calls", *system.libbench()), system.size(10_000_000, 200_000)]
 
 
+def nanoseconds(limit: float) -> Target:
+    """A time on a machine where brk(0) takes 116 ns, scaled to this one."""
+    return within(limit / 116, "native", "brk")
+
+
 RSA_2048 = rsa(2048, NEAR_NATIVE)
 ZLIB = compressor("zlib", 6, "libz.so.1")
 LIBRARIES = [
@@ -70,10 +75,10 @@ LIBRARIES = [
 ]
 
 ROUND_TRIPS = replace(kernels("round-trips", calls, [
-    Row("brk", "The system call brk(0), as a yardstick"),
+    Row("brk", "The system call brk(0), as a yardstick", [nanoseconds(130)]),
     Row("leaf-call", "Call an empty leaf function", [within(0.1, "stock", "brk")]),
-    Row("other-call", "Call any other empty function", [within(0.4, "stock", "brk")]),
-    Row("callback", "An empty typed callback", [within(0.7, "stock", "brk")]),
+    Row("other-call", "Call any other empty function", [nanoseconds(15), *NO_SLOWER]),
+    Row("callback", "An empty typed callback", [nanoseconds(25), *NO_SLOWER]),
 ], "libbench.so"), ours=LIBBENCH, stock_rounds=3)
 CROSSINGS = [
     ROUND_TRIPS,
