@@ -12,7 +12,8 @@ from bench.workloads.passthrough import sqlite_shell
 
 
 def program(name: str, title: str, command: Command) -> Workload:
-    return Workload(name, command, [Row(name, title, [faster(1)])], ours=TCG_ONLY, stock_rounds=2)
+    return Workload(name, command, [Row(name, title)], ours=TCG_ONLY, stock_rounds=2,
+                    with_box64=True)
 
 
 def script(interpreter: str, name: str, size: int) -> Command:
@@ -22,6 +23,15 @@ def script(interpreter: str, name: str, size: int) -> Command:
 
 def fib(system: System) -> list[Path | int]:
     return [system.c_program("fib", *system.libbench()), system.size(39, 34)]
+
+
+def cc1(system: System, functions: int) -> list[str | Path]:
+    return [system.cc1(), "-quiet", "-nostdinc", "-O2", "-o", "out.s",
+            system.input(inputs.c_source, functions, "c")]
+
+
+def xz(system: System, file: Path) -> list[str | Path]:
+    return [system.program("xz"), "-6", "-T1", "-c", file]
 
 
 def floats(system: System) -> list[Path | int]:
@@ -36,22 +46,20 @@ INTEGER = [
     program("python", "Python: calls, dictionaries, strings, sorting", PYTHON),
     program("perl", "Perl: the same", script("perl", "mixed.pl", 24)),
     program("lua", "Lua: the same", script("lua5.4", "mixed.lua", 40)),
-    replace(program("cc1", "cc1 -O2 on 50 functions", lambda system: [
-        system.cc1(), "-quiet", "-nostdinc", "-O2", "-o", "out.s",
-        system.input(inputs.c_source, system.size(50, 5), "c")]), portable=False),
-    program("xz-emulated", "xz -6 on 2 MB", lambda system: [
-        system.program("xz"), "-6", "-T1", "-c",
-        system.input(inputs.prose, system.size(2_000_000, 300_000))]),
+    replace(program("cc1", "cc1 -O2 on 50 functions",
+                    lambda system: cc1(system, system.size(50, 5))), portable=False),
+    program("xz-emulated", "xz -6 on 2 MB", lambda system: xz(
+        system, system.input(inputs.prose, system.size(2_000_000, 300_000)))),
     program("fib", "Recursive fib(39) in C", fib),
 ]
 
-FLOAT = [replace(kernels("floats", floats, [Row(name, title, [faster(4)]) for name, title in {
+FLOAT = [replace(kernels("floats", floats, [Row(name, title) for name, title in {
     "nbody": "Scalar double: gravity, with division and square root",
     "mandelbrot": "Scalar float: multiply, add and compare",
     "stencil": "SSE double: a five-point stencil",
     "saxpy": "SSE float: multiply and add",
     "matmul": "AVX2 double: matrix product with FMA",
-}.items()]), ours=TCG_ONLY, stock_rounds=2)]
+}.items()]), ours=TCG_ONLY, stock_rounds=2, with_box64=True)]
 
 THREADS = [replace(kernels(
     "threads", lambda system: [system.kernels("threads"), system.size(16_000, 400)],
@@ -62,9 +70,9 @@ THREADS = [replace(kernels(
     ours=TCG_ONLY, wall_clock=True)]
 
 GROUPS = [
-    Group("integer", "Integer programs, all emulated", INTEGER,
-          [Summary(Row("integer-mean", "Geometric mean", [faster(2.2)]), row_names(INTEGER))]),
-    Group("float", "Floating point, all emulated", FLOAT,
-          [Summary(Row("float-mean", "Geometric mean", [faster(4)]), row_names(FLOAT))]),
+    Group("integer", "Integer programs, all emulated", INTEGER, [Summary(
+        Row("integer-mean", "Geometric mean", [within(1.7, "native")]), row_names(INTEGER))]),
+    Group("float", "Floating point, all emulated", FLOAT, [Summary(
+        Row("float-mean", "Geometric mean", [within(1.6, "native")]), row_names(FLOAT))]),
     Group("scaling", "Threads, all emulated", THREADS),
 ]
