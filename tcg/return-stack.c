@@ -19,6 +19,15 @@ static void set_protection(ReturnStack *stack, int protection)
     errno = saved_errno;
 }
 
+/* Once other threads can close the stack, only generated code may touch it. */
+static void mark_bottom(ReturnEntry *start)
+{
+    ReturnStack unseen = { .start = start };
+
+    set_protection(&unseen, PROT_READ | PROT_WRITE);
+    return_stack_bottom(&unseen)->guest = NO_RETURN_ADDRESS;
+}
+
 static void allocate(ReturnStack *stack)
 {
     size_t guard = qemu_real_host_page_size();
@@ -29,6 +38,7 @@ static void allocate(ReturnStack *stack)
         error_report("cannot map a thread's return stack: %s", strerror(errno));
         exit(EXIT_FAILURE);
     }
+    mark_bottom(area + guard);
     qatomic_set(&stack->is_closed, true);
     qatomic_set(&stack->is_stale, true);
     qatomic_set_mb(&stack->start, area + guard);
@@ -70,7 +80,6 @@ void return_stack_force_open(ReturnStack *stack)
 void return_stack_empty(ReturnStack *stack)
 {
     stack->top = return_stack_bottom(stack);
-    stack->top->guest = NO_RETURN_ADDRESS;
 }
 
 void return_stack_free(ReturnStack *stack)

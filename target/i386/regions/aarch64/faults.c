@@ -56,7 +56,7 @@ static G_NORETURN void unwind_and_leave(CPUState *cpu, ucontext_t *context)
     cpu_loop_exit_noexc(cpu);
 }
 
-/* The thread is wanted in the dispatcher. */
+/* The thread is wanted in the dispatcher. A lost push only costs a lookup. */
 static void answer_poll(CPUState *cpu, ucontext_t *context)
 {
     ReturnStack *stack = &cpu->neg.links.returns;
@@ -65,14 +65,9 @@ static void answer_poll(CPUState *cpu, ucontext_t *context)
     uint32_t insn = *(const uint32_t *)host->pc;
 
     return_stack_force_open(stack);
-    if (insn == INSN_PUSH_RETURN && top > stack->start) {
-        *--top = (ReturnEntry) { host->regs[REG_RETURN],
-                                 (void *)host->regs[LR] };
-    } else if (insn == INSN_POP_RETURN &&
-               top->guest == host->regs[REG_TARGET]) {
-        top++;
+    if (insn == INSN_POP_RETURN && top < return_stack_bottom(stack)) {
+        host->regs[REG_RETURN_STACK] += sizeof(*top);
     }
-    host->regs[REG_RETURN_STACK] = (uintptr_t)top;
     if (insn == INSN_POP_RETURN ||
         (host->pc >= (uintptr_t)link_stubs.buffer &&
          host->pc < (uintptr_t)end_of_stubs)) {
