@@ -129,13 +129,13 @@ bool regions_absorb_fault(CPUState *cpu, const siginfo_t *info,
     flags.word = row[1] >> R_RECIPE_OP_LENGTH;
     if (info->si_signo == SIGBUS && info->si_code == BUS_ADRALN) {
         avoid_misaligned_access(host->pc, row[0]);
-        unwind_and_leave(cpu, context);
+    } else if (!flags.replay) {
+        return false;
     }
     if (flags.replay) {
         links_replay(cpu, flags.replay);
-        unwind_and_leave(cpu, context);
     }
-    return false;
+    unwind_and_leave(cpu, context);
 }
 
 void region_note_replay(CPUState *cpu)
