@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bench import BUILD, ROOT
-from bench.model import Setup, Workload
+from bench.model import Cache, Setup, Workload
 from bench.nesting import NATIVE_ROOT, Outer
 from bench.system import MACHINE, System
 
@@ -67,6 +67,9 @@ class Translators:
     def box64_columns(self, workload: Workload) -> list[Column]:
         defaults = {"BOX64_NOBANNER": "1", "BOX64_LOG": "0",
                     "BOX64_LD_LIBRARY_PATH": str(self.guest.root / "usr/lib/x86_64-linux-gnu")}
+        if workload.ours.cache is Cache.OFF:
+            # Or the second size would find the first one's translations.
+            defaults["BOX64_DYNACACHE"] = "0"
         exact = {"BOX64_DYNAREC_FASTNAN": "0", "BOX64_DYNAREC_FASTROUND": "0"}
         if workload.threaded:
             exact["BOX64_DYNAREC_STRONGMEM"] = "3"
