@@ -29,6 +29,9 @@ static inline bool opcode_is_ours(TCGOpcode opc)
  * before which they need not be in env.
  */
 #define TCG_CALL_ENDS_VECTORS 0x80
+/* For a helper that was compiled to keep the pins and all vector registers. */
+#define TCG_CALL_KEEPS_PINS 0x40
+#define TCG_CALL_LIGHT (TCG_CALL_NO_RWG | TCG_CALL_KEEPS_PINS)
 
 /* Set-up, before the prologue is generated. */
 

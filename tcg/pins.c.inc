@@ -184,7 +184,8 @@ static void pins_call(TCGContext *s, TCGOp *op)
 {
     unsigned flags = tcg_call_flags(op);
     TCGRegSet results = pins_among(op->args, TCGOP_CALLO(op));
-    TCGRegSet clobbered = pinned_regs & tcg_target_call_clobber_regs;
+    TCGRegSet clobbered = flags & TCG_CALL_KEEPS_PINS
+                          ? 0 : pinned_regs & tcg_target_call_clobber_regs;
     TCGRegSet unfixed = clobbered | results | absent_pins;
     TCGRegSet to_save = flags & TCG_CALL_NO_READ_GLOBALS ? unfixed
                                                          : pinned_regs;

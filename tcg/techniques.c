@@ -50,6 +50,9 @@ static const struct {
     [TECHNIQUE_VECTOR] = {
         "vector", "run other SSE and AVX instructions inline"
     },
+    [TECHNIQUE_X87] = {
+        "x87", "run x87's usual cases without softfloat"
+    },
 };
 
 uint32_t techniques_disabled;

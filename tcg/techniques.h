@@ -21,6 +21,7 @@ typedef enum Technique {
     TECHNIQUE_ORDERING,
     TECHNIQUE_FLOAT,
     TECHNIQUE_VECTOR,
+    TECHNIQUE_X87,
     TECHNIQUE_COUNT
 } Technique;
 

@@ -9,4 +9,5 @@ lid_ss.add(when: 'TARGET_X86_64', if_true: files(
 
 subdir('fpu')
 subdir('regions')
+subdir('x87')
 specific_ss.add(when: 'TARGET_I386', if_true: files('stubs.c'))

@@ -10,6 +10,11 @@
 #include "target/i386/integer.c.inc"
 #include "target/i386/slow-insns.c.inc"
 #include "target/i386/branch.c.inc"
+#ifdef HOST_AARCH64
+#include "target/i386/x87/translate.c.inc"
+#else
+#define gen_short_x87(s, decode) false
+#endif
 
 static void pin_guest_registers(void)
 {
@@ -134,7 +139,7 @@ static bool gen_trace_insn(DisasContext *s, X86DecodedInsn *decode)
     }
     gen_catch_up_sp(s);
     gen_hand_over_flags(s, decode);
-    return gen_shortcut(s, decode);
+    return gen_short_x87(s, decode) || gen_shortcut(s, decode);
 }
 
 /* For direct jumps in QEMU's own emitters. */

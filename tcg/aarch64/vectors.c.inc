@@ -78,11 +78,13 @@ static bool op_uses_vectors(const TCGOp *op)
 
 static bool call_needs_vectors(const TCGOp *op)
 {
-    return !(tcg_call_flags((TCGOp *)op) & TCG_CALL_ENDS_VECTORS);
+    return !(tcg_call_flags((TCGOp *)op) &
+             (TCG_CALL_ENDS_VECTORS | TCG_CALL_KEEPS_PINS));
 }
 
 static void tcg_out_begin_block(TCGContext *s)
 {
+    const TCGLabel *end_of_slow_path = NULL;
     const TCGOp *op;
     int calls = 0;
 
@@ -91,8 +93,16 @@ static void tcg_out_begin_block(TCGContext *s)
         return;
     }
     QTAILQ_FOREACH(op, &s->ops, link) {
+        /* What a branch always skips is rare, so its calls do not count. */
+        if (op->opc == INDEX_op_br) {
+            end_of_slow_path = arg_label(op->args[0]);
+        } else if (op->opc == INDEX_op_set_label &&
+                   arg_label(op->args[0]) == end_of_slow_path) {
+            end_of_slow_path = NULL;
+        }
         if (op->opc == INDEX_op_call
-            ? call_needs_vectors(op) && ++calls > MAX_CALLS_SAVED_APART
+            ? call_needs_vectors(op) && !end_of_slow_path &&
+              ++calls > MAX_CALLS_SAVED_APART
             : op_uses_vectors(op)) {
             block_saves_vectors = true;
             tcg_out_call_stub(s, STUB_SAVE_VECTORS);
