@@ -3,6 +3,7 @@
 lid_ss.add(when: 'TARGET_X86_64', if_true: files(
   'check-helper.c',
   'recipes.c',
+  'string-compare.c',
   'string-helper.c',
   'unwind.c',
 ))

@@ -63,6 +63,28 @@ static void gen_division(DisasContext *s, X86DecodedInsn *decode)
     gen_set_label(done);
 }
 
+static bool compares_strings(X86GenFunc gen)
+{
+    return gen == gen_PCMPESTRI || gen == gen_PCMPESTRM ||
+           gen == gen_PCMPISTRI || gen == gen_PCMPISTRM;
+}
+
+/* Takes the place of QEMU's four emitters. */
+static void gen_compare_strings(DisasContext *s, X86DecodedInsn *decode)
+{
+    uint32_t control = (uint8_t)decode->immediate | (decode->b & 3) << 8 |
+                       s->vex_w << 10;
+
+    gen_helper_compare_strings(s->T0, tcg_env, op_ptr(decode, 1),
+                               op_ptr(decode, 2), tcg_constant_i32(control));
+    decode->cc_src = s->T0;
+    decode->cc_op = CC_OP_EFLAGS;
+    if (!(decode->b & 1) && (s->prefix & PREFIX_VEX)) {
+        tcg_gen_gvec_dup_imm(MO_64, ZMM_OFFSET(0) + sizeof(XMMReg),
+                             sizeof(XMMReg), sizeof(XMMReg), 0);
+    }
+}
+
 /* Needs settled flags. Returns false if QEMU's emitter must follow. */
 static bool gen_shortcut(DisasContext *s, X86DecodedInsn *decode)
 {
@@ -74,6 +96,9 @@ static bool gen_shortcut(DisasContext *s, X86DecodedInsn *decode)
     if ((gen == gen_DIV || gen == gen_IDIV) && decode->op[1].ot >= MO_32) {
         gen_division(s, decode);
         return true;
+    }
+    if (compares_strings(gen) && technique_on(TECHNIQUE_VECTOR)) {
+        decode->e.gen = gen_compare_strings;
     }
     /* A debugger steps through the repetitions one by one. */
     if ((gen == gen_MOVS || gen == gen_STOS) && (s->prefix & PREFIX_REPZ) &&

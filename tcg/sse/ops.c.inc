@@ -89,7 +89,7 @@ static void sse_emit(SseDesc desc, TCGArg r, TCGv_vec a, TCGArg b, TCGv_vec c)
     TCGv_vec limit = sse_host_limit(desc, c);
     TCGOp *op = tcg_emit_op(sse_is_float(desc) ? INDEX_op_sse_float
                                                : INDEX_op_sse_int, 6);
-    bool has_c = desc.op == SSE_SELECT || desc.op == SSE_FMA;
+    bool has_c = sse_reads_c(desc);
 
     sse_block_has_ops = true;
     TCGOP_TYPE(op) = TCG_TYPE_V128;

@@ -46,6 +46,10 @@ typedef enum SseOp {
     SSE_SAR,
     SSE_AES,            /* the immediate has SSE_AES_* */
     SSE_CARRYLESS_MUL,
+    SSE_SHA1_ROUNDS,    /* sha1rnds4, once b has had the constant added */
+    SSE_SHA256_ROUNDS,
+    SSE_SHA256_MESSAGE_1,
+    SSE_SHA256_MESSAGE_2,
 
     /* The result is a general register. */
     SSE_SIGN_MASK,
@@ -120,6 +124,17 @@ static inline bool sse_is_float(SseDesc desc)
     return desc.op >= SSE_FADD;
 }
 
+static inline bool sse_is_sha(SseOp op)
+{
+    return op >= SSE_SHA1_ROUNDS && op <= SSE_SHA256_MESSAGE_2;
+}
+
+static inline bool sse_reads_c(SseDesc desc)
+{
+    return desc.op == SSE_SELECT || desc.op == SSE_FMA ||
+           desc.op == SSE_SHA256_ROUNDS;
+}
+
 /* Which of a, b and c is the @n-th of the two factors and the addend. */
 static inline int sse_fma_input(SseDesc desc, int n)
 {
@@ -141,7 +156,7 @@ bool tcg_sse_access_is_atomic(void);
 void tcg_gen_sse(SseDesc desc, TCGv_vec r, TCGv_vec a, TCGv_vec b);
 
 /*
- * For SSE_SELECT and SSE_FMA. The additions take their flush limit in @c: a
+ * For the operations that read c. The additions take their flush limit there: a
  * vector whose first element is the smallest normal number under FTZ or DAZ,
  * and negative otherwise.
  */

@@ -243,6 +243,17 @@ def arithmetic_run(kind, encoding):
 
 SHIFTS = "psllw pslld psllq psrlw psrld psrlq psraw psrad"
 
+# Short lengths and few letters make matches likely.
+STRINGS = [
+    Form(f"{before}{v}pcmp{name} xmm1, {source}, {{n128}}", defines=ALL)
+    for v in ("", "v") for name in "istri istrm estri estrm estriq estrmq".split()
+    for before, source in [
+        ("", "{x|m128}"),
+        ("mov eax, {n40}-20; mov rdx, {n40}-20; vpsrlw xmm1, {x}, 14; vpsrlw xmm2, {x}, 14; "
+         "packuswb xmm1, xmm2; packuswb xmm2, xmm2; ", "xmm2"),
+        ("mov eax, {n8}; mov edx, {n20}; vpsrldq xmm1, xmm2, {n18}; ", "xmm2")]
+]
+
 VECTOR = [
     *unary("movups movupd movdqu"),
     *both("movaps movapd movdqa", "{x}, {x}", "{x}, {a128}", "{a128}, {x}"),
@@ -316,7 +327,10 @@ VECTOR = [
     *merging("aesenc aesenclast aesdec aesdeclast", "x|a128"),
     *merging("pclmulqdq", "x|a128", IMM),
     *both("phminposuw aesimc", "{x}, {x|a128}"),
-    *both("pcmpistri pcmpistrm", "{x}, {x|m128}, {n128}", defines=ALL),
+    *STRINGS,
+    *forms("sha1nexte sha1msg1 sha1msg2 sha256msg1 sha256msg2", "{x}, {x|a128}"),
+    *forms("sha1rnds4", "{x}, {x|a128}, {n4}"),
+    *forms("sha256rnds2", "{x}, {x|a128}, xmm0"),
     *forms("vmaskmovps vmaskmovpd vpmaskmovd vpmaskmovq",
            "{x}, {x}, {m128}", "{y}, {y}, {m256}", "{m128}, {x}, {x}", "{m256}, {y}, {y}"),
     *(Form(f"vpsrad ymm1, {{y}}, 28; {'vpmovsxdq ymm1, xmm1; ' * (name[-2] == 'q')}"
@@ -328,6 +342,24 @@ VECTOR = [
     Form("vzeroall"),
     Form("movdq2q mm0, {x}; paddw mm0, {m64}; movq2dq {x}, mm0; emms"),
 ]
+
+# Only memory and general registers are compared, so each form stores what it has computed.
+X87_LOADS = ["fld {m32|m64}; fabs", "fld {m64}", "fild {m16|m32|m64}", "fld1", "fldz; fchs",
+             *(f"fild {{m64}}; fild {{m64}}; f{name}p" for name in ("mul", "div"))]
+X87_ARITHMETIC = "add mul sub subr div divr".split()
+X87_OPERATIONS = [
+    *(f"f{name} {operands}" for name in X87_ARITHMETIC
+      for operands in ("st, st(1)", "st(1), st", "{m32|m64}")),
+    *(f"fi{name} {{m16|m32}}" for name in X87_ARITHMETIC),
+    *(f"fld st({{n2}}); f{name}p st(2), st" for name in X87_ARITHMETIC),
+    "fxch", "fst {m32|m64}", "fst st(1)", "fstp tbyte ptr [r15+32]; fld tbyte ptr [r15+32]",
+    *(f"f{name} st, st(1); fcmov{condition} st, st(1)" for name in ("comi", "ucomi")
+      for condition in "b e be u nb ne nbe nu".split()),
+]
+X87 = [Form(f"fninit; {first}; {second}; {operation}; fstp tbyte ptr [r15]; "
+            "fstp tbyte ptr [r15+16]; fnstsw ax; and eax, 0x383d", clobbers=ALL, steady=False)
+       for n, operation in enumerate(X87_OPERATIONS)
+       for first, second in zip(X87_LOADS, (X87_LOADS * 9)[n:], strict=False)]
 
 # Each touches an inaccessible page, is misaligned, or may divide badly.
 FAULTING = [

@@ -36,7 +36,8 @@ def by_host(emulator, direct, nested):
     return nested if emulator.host == "aarch64" else direct
 
 
-@pytest.mark.parametrize("kind, rounds", [("integer", 10), ("float", 60), ("vector", 10)])
+@pytest.mark.parametrize("kind, rounds",
+                         [("integer", 10), ("float", 60), ("vector", 10), ("x87", 30)])
 def test_each_form(request, any_cpu, kind, rounds):
     check(any_cpu, singles(request, FORMS[kind], by_host(any_cpu, 3, 1)), rounds)
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from instructions import sequences
 from instructions.constructs import IDIOMS
-from instructions.forms import COMMON, FLOAT, INTEGER, VECTOR, arithmetic_run
+from instructions.forms import COMMON, FLOAT, INTEGER, VECTOR, X87, arithmetic_run
 from instructions.listing import Case
 from instructions.sequences import DOUBLES, FLOATS, Theme
 
-FORMS = {"integer": INTEGER + IDIOMS, "float": FLOAT, "vector": VECTOR}
+FORMS = {"integer": INTEGER + IDIOMS, "float": FLOAT, "vector": VECTOR, "x87": X87}
 # A region ends at an unusual instruction, so only common ones make long regions.
 COMPILED = COMMON * 3 + IDIOMS
 THEMES = {

@@ -146,6 +146,13 @@ static const SseRule sse_rules[] = {
     RULE(VAESDECLAST, binary, LANES,
          SSE_AES, MO_8, SSE_AES_DECRYPT | SSE_AES_LAST),
     RULE(PCLMULQDQ, binary_imm, LANES, SSE_CARRYLESS_MUL, MO_64, 0),
+    MOVE(SHA1NEXTE, sha1_next_e, ONCE),
+    MOVE(SHA1MSG1, sha1_message_1, ONCE),
+    MOVE(SHA1MSG2, sha1_message_2, ONCE),
+    RULE(SHA1RNDS4, sha1_rounds, ONCE, SSE_SHA1_ROUNDS, MO_32, 0),
+    RULE(SHA256RNDS2, sha256_rounds, ONCE, SSE_SHA256_ROUNDS, MO_32, 0),
+    RULE(SHA256MSG1, binary, ONCE, SSE_SHA256_MESSAGE_1, MO_32, 0),
+    RULE(SHA256MSG2, binary, ONCE, SSE_SHA256_MESSAGE_2, MO_32, 0),
 
     /* Rearrangements. */
     RULE(PUNPCKLBW, binary, LANES, SSE_UNPACK_LOW, MO_8, 0),

@@ -18,6 +18,7 @@
 #include "moves.c.inc"
 #include "masked.c.inc"
 #include "integer.c.inc"
+#include "sha.c.inc"
 #include "float.c.inc"
 #include "rules.c.inc"
 

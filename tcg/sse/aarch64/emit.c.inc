@@ -5,6 +5,7 @@
  */
 #include "encode.c.inc"
 #include "shuffle.c.inc"
+#include "sha.c.inc"
 #include "integer.c.inc"
 #include "fallback.c.inc"
 #include "float.c.inc"
@@ -20,7 +21,7 @@ bool tcg_can_emit_sse(SseOp op)
     case SSE_CARRYLESS_MUL:
         return cpuinfo & CPUINFO_PMULL;
     default:
-        return true;
+        return !sse_is_sha(op) || (cpuinfo & CPUINFO_SHA);
     }
 }
 

@@ -166,6 +166,9 @@ static void sse_out_integer(TCGContext *s, SseDesc desc, TCGReg d,
     case SSE_CARRYLESS_MUL:
         sse_out_carryless_mul(s, desc, d, a, b);
         break;
+    case SSE_SHA1_ROUNDS ... SSE_SHA256_MESSAGE_2:
+        sse_out_sha(s, desc, d, a, b, c);
+        break;
     case SSE_SIGN_MASK:
         sse_out_sign_mask(s, vece, d, b);
         break;

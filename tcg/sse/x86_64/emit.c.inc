@@ -101,7 +101,7 @@ bool tcg_can_emit_sse(SseOp op)
     needed |= op == SSE_FMA ? CPUINFO_FMA : 0;
     needed |= op == SSE_AES ? CPUINFO_AES : 0;
     needed |= op == SSE_CARRYLESS_MUL ? CPUINFO_PCLMUL : 0;
-    return (cpuinfo & needed) == needed;
+    return (cpuinfo & needed) == needed && !sse_is_sha(op);
 }
 
 bool tcg_sse_access_is_atomic(void)

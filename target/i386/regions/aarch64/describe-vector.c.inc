@@ -76,8 +76,7 @@ static Step *capture_sse(Capture *capture, const TCGOp *op)
     for (int i = 0; i < ARRAY_SIZE(model.in); i++) {
         /* Unused inputs repeat the first. */
         if (i < 2 || op->args[i + 1] != op->args[1] ||
-            (i == 2 && (model.desc.op == SSE_SELECT ||
-                        model.desc.op == SSE_FMA))) {
+            (i == 2 && sse_reads_c(model.desc))) {
             model.in[i] = step_in(capture, arg_temp(op->args[i + 1]));
         }
     }
