@@ -247,7 +247,6 @@ void links_begin(CPUState *cpu)
         if (thread->exit_target >> REPLAY_COUNT_BITS) {
             region_note_replay(cpu);
         }
-        links_replay(cpu, extract64(thread->exit_target, 0, REPLAY_COUNT_BITS));
     }
 }
 

@@ -17,6 +17,8 @@ extern const char __executable_start[], _end[];
 #define NEG_OFFSET(field) \
     ((intptr_t)offsetof(CPUNegativeOffsetState, field) - \
      (intptr_t)sizeof(CPUNegativeOffsetState))
+#define CPU_OFFSET(field) \
+    ((intptr_t)offsetof(CPUState, field) - (intptr_t)sizeof(CPUState))
 #define LINKS_OFFSET(field) NEG_OFFSET(links.field)
 
 static inline bool opcode_is_ours(TCGOpcode opc)

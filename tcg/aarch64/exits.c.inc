@@ -259,8 +259,15 @@ static void tcg_out_missed_return_stub(TCGContext *s)
 /* Leaves for the dispatcher, and asks it for REG_SITE instructions of TCG's. */
 static void tcg_out_replay_stub(TCGContext *s)
 {
+    const TCGReg cflags = TCG_REG_X2;
+
     link_stubs.host[STUB_REPLAY] = stub_start(s);
     tcg_out_st(s, TCG_TYPE_PTR, REG_SITE, TCG_AREG0, LINKS_OFFSET(exit_target));
+    /* As links_replay(), so that no signal comes first. */
+    tcg_out_ld(s, TCG_TYPE_I32, cflags, TCG_AREG0, CPU_OFFSET(tcg_cflags));
+    tcg_out_dep(s, TCG_TYPE_I32, cflags, REG_SITE, 0, REPLAY_COUNT_BITS);
+    tcg_out_logicali(s, I3404_ORRI, TCG_TYPE_I32, cflags, cflags, CF_NOIRQ);
+    tcg_out_st(s, TCG_TYPE_I32, cflags, TCG_AREG0, CPU_OFFSET(cflags_next_tb));
     tcg_out_movi(s, TCG_TYPE_PTR, REG_SITE, SITE_REPLAY);
     tcg_out_st(s, TCG_TYPE_PTR, REG_SITE, TCG_AREG0, LINKS_OFFSET(exit_site));
     tcg_out_goto(s, link_stubs.leave_at);

@@ -72,6 +72,7 @@ class Comparison:
     flags: Sequence[str] = ()
     threaded: bool = False
     interrupted: bool = False
+    without_ldmxcsr: bool = False
     interrupts_seen: int = 0
     death: str = ""  # the emulator's last
 
@@ -82,7 +83,7 @@ class Comparison:
                 for name in ["driver", "values", *["second-thread"] * self.threaded]]
 
     def command(self, emulated: bool, *options: str) -> list[str]:
-        return [str(self.emulator.scratch / "cases"), *options,
+        return [str(self.emulator.scratch / "cases"), *options, *["-w"] * self.without_ldmxcsr,
                 *["-i" if emulated else "-s"] * self.interrupted, str(self.rounds)]
 
     def run(self, cases: Sequence[Case], *options: str) -> Iterator[tuple[Outcome, Outcome]]:

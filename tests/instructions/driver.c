@@ -26,6 +26,7 @@ enum {
     ARITHMETIC_FLAGS = 0x8d5,
     TRAP_FLAG = 0x100,
     MXCSR_DENORMAL = 0x02, /* not raised on every host */
+    MXCSR_UNDERFLOW = 0x10,
     RSP = 4,
     SIGNALS_PER_ROUND = 6,
     HANG_SECONDS = 30,
@@ -33,6 +34,8 @@ enum {
 
 State state;
 uint8_t arena[ARENA_BYTES] __attribute__((aligned(PAGE)));
+/* A thread that never runs LDMXCSR gets other code on AArch64. */
+bool without_ldmxcsr;
 
 static bool verbose, interrupting, stepping;
 static const Case *current;
@@ -59,6 +62,7 @@ static uint64_t observe(const char *event, const State *s, uint64_t rip,
 {
     uint64_t digest = 0, mxcsr = s->mxcsr & ~MXCSR_DENORMAL;
 
+    mxcsr &= without_ldmxcsr ? ~MXCSR_UNDERFLOW : -1;
     if (verbose) {
         printf("%s", event);
     }
@@ -183,6 +187,7 @@ static void draw_state(void)
     state.flags = next() & ARITHMETIC_FLAGS;
     /* Rounding, FTZ, DAZ and inexact vary; exceptions stay masked. */
     state.mxcsr = 0x1f80 | (next() & (next() % 2 ? 0xe060 : 0x20));
+    state.mxcsr &= without_ldmxcsr ? 0x7fbf : -1;
     if (verbose) {
         observe("before", &state, 0, 0);
     }
@@ -251,6 +256,7 @@ int main(int argc, char **argv)
     for (int i = 1; i < argc - 1; i++) {
         verbose |= !strcmp(argv[i], "-v");
         interrupting |= !strcmp(argv[i], "-i");
+        without_ldmxcsr |= !strcmp(argv[i], "-w");
         stepping |= !strcmp(argv[i], "-s");
     }
     sigaltstack(&(stack_t) { signal_stack, .ss_size = sizeof(signal_stack) },

@@ -95,9 +95,12 @@ def entry_code() -> list[str]:
     slots = [(f"ymm{n}", "vmovdqu", n * 32) for n in range(16)]
     slots += [(name, "mov", 512 + n * 8) for n, name in enumerate(GPRS)]
     return [
-        ".lcomm own_stack, 8", ".lcomm target, 8", "run_case:",
+        ".lcomm own_stack, 8", ".lcomm target, 8", ".local saved; .comm saved, 512, 16",
+        "run_case:",
         *(f"push {name}" for name in saved), "mov [own_stack], rsp; mov [target], rdi",
-        "ldmxcsr [state+648]; push [state+640]; popfq",
+        "cmp byte ptr [without_ldmxcsr], 0; jne 1f; ldmxcsr [state+648]; jmp 2f",
+        "1: fxsave [saved]; mov eax, [state+648]; mov [saved+24], eax; fxrstor [saved]",
+        "2: push [state+640]; popfq",
         *(f"{move} {name}, [state+{offset}]" for name, move, offset in slots),
         "call [target]",
         *(f"{move} [state+{offset}], {name}" for name, move, offset in slots),

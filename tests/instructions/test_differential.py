@@ -65,6 +65,16 @@ def test_signals(request, any_cpu, threaded):
     assert check(any_cpu, cases, 3, threaded=threaded, interrupted=True).interrupts_seen
 
 
+@THREADING
+def test_without_ldmxcsr(request, any_cpu, threaded):
+    """Few rounds to a process, which would otherwise meet enough NaNs to be given other code."""
+    cases = drawn(request, ["arithmetic", "arithmetic", "float", "mixed"], 300)
+    for start in range(0, len(cases), 150):
+        check(any_cpu, cases[start:start + 150], 8, threaded=threaded, without_ldmxcsr=True)
+    check(any_cpu, drawn(request, ["arithmetic"], 30, True), 2, threaded=threaded,
+          without_ldmxcsr=True, interrupted=True)
+
+
 def test_guest_base(request, emulator):
     check(emulator, drawn(request, ["mixed"], 100), 8, ["-B", "0x100000000000"])
 
