@@ -121,6 +121,7 @@ static void enter_mode(ThreadLinks *thread, uint32_t flags, uint32_t cflags)
 
     qatomic_set(&thread->mode, mode);
     thread->table = mode->table;
+    region_enter_mode(cflags);
     empty_ring(thread);
     if (thread->returns.start) {
         return_stack_empty(&thread->returns);

@@ -30,6 +30,9 @@ int region_translate(CPUState *cpu, TranslationBlock *tb, int max_insns);
 bool regions_absorb_fault(CPUState *cpu, const siginfo_t *info,
                           ucontext_t *context);
 
+/* The thread is about to run code that was translated with @cflags. */
+void region_enter_mode(uint32_t cflags);
+
 /* Floating-point code has met a value that it leaves to TCG. */
 void region_note_replay(CPUState *cpu);
 

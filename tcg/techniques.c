@@ -44,8 +44,14 @@ static const struct {
     [TECHNIQUE_ORDERING] = {
         "ordering", "order memory with acquire and release"
     },
+    [TECHNIQUE_TSO] = {
+        "tso", "use the CPU's own mode for x86's memory order"
+    },
     [TECHNIQUE_FLOAT] = {
         "float", "run SSE and AVX floating point on the host's FPU"
+    },
+    [TECHNIQUE_AFP] = {
+        "afp", "use the CPU's own mode for x86's NaNs and flushing"
     },
     [TECHNIQUE_VECTOR] = {
         "vector", "run other SSE and AVX instructions inline"

@@ -69,6 +69,10 @@ bool regions_absorb_fault(CPUState *cpu, const siginfo_t *info,
     return false;
 }
 
+void region_enter_mode(uint32_t cflags)
+{
+}
+
 void region_note_replay(CPUState *cpu)
 {
 }

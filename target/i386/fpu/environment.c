@@ -23,14 +23,14 @@ static void load_guest_state(CPUX86State *env)
     fpu->flush_limit[0][0] = flushes ? 0x00800000 : 0xbf800000;
     fpu->flush_limit[1][0] = flushes ? 0x0010000000000000 : 0xbff0000000000000;
     fpu->trapping = host_fpu_status_for(x86_fpu_unmasked(env));
-    host_fpu_load(env->mxcsr);
+    host_fpu_load(env->mxcsr, true);
 }
 
 static void unload_guest_state(CPUX86State *env)
 {
     env->mxcsr |= host_fpu_flags();
-    if (env->mxcsr & MXCSR_MODES) {
-        host_fpu_load(env->mxcsr & ~MXCSR_MODES);
+    if ((env->mxcsr & MXCSR_MODES) || host_fpu_has_guest_mode()) {
+        host_fpu_load(env->mxcsr & ~MXCSR_MODES, false);
     }
 }
 
@@ -68,11 +68,8 @@ void x86_fpu_mxcsr_changed(CPUX86State *env)
 
 void x86_fpu_lend_slowly(CPUX86State *env)
 {
-    /* Native code has no checks that could flush its results in software. */
-    bool widen_ftz = !HOST_FPU_IS_X86 && (env->mxcsr & MXCSR_FTZ);
-
     x86_fpu_collect_flags(env);
-    host_fpu_load(env->mxcsr | (widen_ftz ? MXCSR_DAZ : 0));
+    host_fpu_load(env->mxcsr, false);
 }
 
 void x86_fpu_reclaim_slowly(CPUX86State *env)
@@ -83,8 +80,8 @@ void x86_fpu_reclaim_slowly(CPUX86State *env)
     }
     /* Now, as the software fallback discards the host's underflow flag. */
     env->mxcsr |= host_fpu_flags();
-    if (env->mxcsr & MXCSR_FTZ) {
-        host_fpu_load(env->mxcsr);
+    if (x86_fpu_native_mode_differs(env)) {
+        host_fpu_load(env->mxcsr, true);
     }
 }
 

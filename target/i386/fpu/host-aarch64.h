@@ -3,12 +3,15 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
+#include "tcg/sse/aarch64/afp.h"
 
-/* The host has no separate FTZ, and it judges underflow before rounding. */
+/* By default it has no separate FTZ, and judges underflow before rounding. */
 #define HOST_FPU_IS_X86 false
 
 enum {
     FPSR_UNDERFLOW = 1 << 3,
+    FPCR_FLUSH_INPUTS = 1 << 0,
+    FPCR_ALTERNATE = 1 << 1,
     FPCR_ROUND_UP = 1 << 22,
     FPCR_ROUND_DOWN = 1 << 23,
     FPCR_FLUSH = 1 << 24,
@@ -37,12 +40,28 @@ static inline uint32_t host_fpu_flags(void)
            (fpsr & FPSR_UNDERFLOW ? MXCSR_INEXACT : 0);
 }
 
+/* Whether guest code runs in a mode that the host's own code must not have. */
+static inline bool host_fpu_has_guest_mode(void)
+{
+    return afp_is_used();
+}
+
+static inline uint32_t host_fpu_flushing(uint32_t mxcsr, bool for_guest)
+{
+    if (for_guest && afp_is_used()) {
+        return FPCR_ALTERNATE | (mxcsr & MXCSR_FTZ ? FPCR_FLUSH : 0) |
+               (mxcsr & MXCSR_DAZ ? FPCR_FLUSH_INPUTS : 0);
+    }
+    /* Native code has no checks that could flush its results in software. */
+    return mxcsr & (MXCSR_DAZ | (for_guest ? 0 : MXCSR_FTZ)) ? FPCR_FLUSH : 0;
+}
+
 /* Sets the modes, and leaves no flag set that @mxcsr lacks. */
-static inline void host_fpu_load(uint32_t mxcsr)
+static inline void host_fpu_load(uint32_t mxcsr, bool for_guest)
 {
     uint64_t old, fpcr = (mxcsr & MXCSR_ROUND_UP ? FPCR_ROUND_UP : 0) |
                          (mxcsr & MXCSR_ROUND_DOWN ? FPCR_ROUND_DOWN : 0) |
-                         (mxcsr & MXCSR_DAZ ? FPCR_FLUSH : 0);
+                         host_fpu_flushing(mxcsr, for_guest);
 
     /* Writes cost more than reads. */
     asm volatile("mrs %0, fpcr" : "=r"(old));
@@ -58,7 +77,7 @@ static inline void host_fpu_forget_underflow(void)
 {
     uint32_t fpsr = host_fpu_status();
 
-    if (fpsr & FPSR_UNDERFLOW) {
+    if ((fpsr & FPSR_UNDERFLOW) && !afp_is_used()) {
         host_fpu_set_status(fpsr & ~FPSR_UNDERFLOW);
     }
 }

@@ -29,7 +29,12 @@ static inline uint32_t host_fpu_flags(void)
     return host_fpu_status() & MXCSR_FLAGS;
 }
 
-static inline void host_fpu_load(uint32_t mxcsr)
+static inline bool host_fpu_has_guest_mode(void)
+{
+    return false;
+}
+
+static inline void host_fpu_load(uint32_t mxcsr, bool for_guest)
 {
     uint32_t wanted = (mxcsr & (MXCSR_MODES | MXCSR_FLAGS)) | MXCSR_MASKS;
     uint32_t changes = (host_fpu_status() | (mxcsr & MXCSR_FLAGS)) ^ wanted;

@@ -14,11 +14,16 @@
 void x86_fpu_lend_slowly(CPUX86State *env);
 void x86_fpu_reclaim_slowly(CPUX86State *env);
 
+static inline bool x86_fpu_native_mode_differs(const CPUX86State *env)
+{
+    return host_fpu_has_guest_mode() ||
+           (!HOST_FPU_IS_X86 && (env->mxcsr & MXCSR_FTZ));
+}
+
 /* Before native code runs: give the host FPU the guest's modes. */
 static inline void x86_fpu_lend(CPUX86State *env)
 {
-    if (!env->host_fpu.in_guest ||
-        (!HOST_FPU_IS_X86 && (env->mxcsr & MXCSR_FTZ))) {
+    if (!env->host_fpu.in_guest || x86_fpu_native_mode_differs(env)) {
         x86_fpu_lend_slowly(env);
     }
     env->host_fpu.lent = true;

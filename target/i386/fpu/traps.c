@@ -25,6 +25,7 @@ uint32_t x86_fpu_hflags(const CPUX86State *env)
 {
     bool traps = x86_fpu_unmasked(env);
     bool needs_care = traps || env->host_fpu.needs_care ||
+                      host_fpu_has_guest_mode() ||
                       (env->mxcsr & (MXCSR_FTZ | MXCSR_DAZ));
 
     return (traps ? HF_SSE_TRAPS_MASK : 0) |
@@ -68,7 +69,7 @@ static uint32_t take_raised(CPUX86State *env)
     update_mxcsr_from_sse_status(env);
     raised = env->mxcsr & MXCSR_FLAGS;
     set_float_exception_flags(0, &env->sse_status);
-    host_fpu_load(env->mxcsr & ~MXCSR_FLAGS);
+    host_fpu_load(env->mxcsr & ~MXCSR_FLAGS, true);
     env->mxcsr |= earlier;
     return raised;
 }

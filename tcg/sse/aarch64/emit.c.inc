@@ -3,6 +3,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
+#include "afp.h"
 #include "encode.c.inc"
 #include "shuffle.c.inc"
 #include "sha.c.inc"
@@ -39,6 +40,9 @@ static TCGv_vec sse_float_constant(MemOp vece, uint32_t f32, uint64_t f64)
 /* What an operation's check compares with. As an input, it is loaded once. */
 static TCGv_vec sse_host_limit(SseDesc desc, TCGv_vec flush_limit)
 {
+    if (afp_is_used() && desc.op != SSE_TO_INT32 && desc.op != SSE_TO_INTEGER) {
+        return NULL;
+    }
     switch (desc.op) {
     case SSE_FADD:
     case SSE_FSUB:

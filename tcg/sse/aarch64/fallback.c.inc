@@ -13,7 +13,7 @@
 typedef struct SseFloat {
     SseDesc desc;
     TCGReg result, inputs[3], limit;
-    bool is_unchecked;          /* the caller looks for NaNs itself */
+    bool is_unchecked;          /* NaNs are right, or the caller's concern */
     tcg_insn_unit *if_small;    /* taken for a NaN or a small result */
     tcg_insn_unit *if_wrong;    /* taken when only software will do */
     const tcg_insn_unit *resume;
@@ -158,9 +158,17 @@ static void sse_check_not_small(TCGContext *s, SseFloat *f)
 
 static void sse_check_fits_integer(TCGContext *s, SseFloat *f)
 {
-    a64_float(s, a64_fabs, f->desc, SSE_T1, f->inputs[1], 0);
-    sse_out_compare_extreme(s, f->desc, true, SSE_T1, f->limit);
-    f->if_wrong = a64_branch_if(s, A64_NOT_LESS);
+    if (f->desc.scalar) {
+        a64_float(s, a64_fabs, f->desc, SSE_T1, f->inputs[1], 0);
+        a64_out(s, A64_FCMP | a64_precision(f->desc), 0, SSE_T1, f->limit);
+        f->if_wrong = a64_branch_if(s, A64_NOT_LESS);
+        return;
+    }
+    /* If all fit, the least of their masks is a NaN. */
+    a64_float(s, a64_facgt, f->desc, SSE_T1, f->limit, f->inputs[1]);
+    a64_sized(s, A64_UMINV, MO_32, SSE_T1, SSE_T1, 0);
+    a64_out(s, A64_FCMP, 0, SSE_T1, SSE_T1);
+    f->if_wrong = a64_branch_if(s, A64_EQUAL);
 }
 
 /* Ends the part of @f that its fallback replaces. */

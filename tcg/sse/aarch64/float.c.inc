@@ -1,5 +1,5 @@
 /*
- * The floating-point SSE operations on AArch64, without FEAT_AFP.
+ * The floating-point SSE operations on AArch64.
  *
  * A vector result never shares its register with an input. A scalar result is
  * made in T0, and only then inserted in a's register.
@@ -14,12 +14,11 @@ enum { SSE_LT = 1, SSE_EQ = 2, SSE_GT = 4, SSE_NAN = 8 };
 static TCGReg sse_out_negate_alternate(TCGContext *s, SseDesc desc,
                                        TCGReg value, bool odd)
 {
-    if (desc.vece == MO_32) {
-        a64_constant(s, MO_64, SSE_T2, odd ? BIT_ULL(63) : BIT_ULL(31));
-    } else {
-        a64_literal(s, SSE_T2, odd ? 0 : BIT_ULL(63), odd ? BIT_ULL(63) : 0);
+    /* With FEAT_AFP this leaves a NaN alone, as x86 does. */
+    a64_float(s, a64_fneg, desc, SSE_T2, value, 0);
+    for (int i = !odd; i < 16 >> desc.vece; i += 2) {
+        a64_copy_element(s, desc.vece, SSE_T2, i, value, i);
     }
-    a64_out(s, A64_EOR, SSE_T2, SSE_T2, value);
     return SSE_T2;
 }
 
@@ -57,6 +56,10 @@ static void sse_out_min_max(TCGContext *s, SseDesc desc, TCGReg d,
 {
     bool is_max = desc.op == SSE_FMAX;
 
+    if (afp_is_used()) {
+        a64_float(s, is_max ? a64_fmax : a64_fmin, desc, d, a, b);
+        return;
+    }
     a64_float(s, a64_fcmgt, desc, d, is_max ? a : b, is_max ? b : a);
     a64_out(s, A64_BSL, d, a, b);
     a64_float(s, a64_fcmeq0, desc, SSE_T1, d, 0);
@@ -292,6 +295,7 @@ static void sse_out_float(TCGContext *s, SseDesc desc, const TCGArg *args)
         .result = merges ? SSE_T0 : args[0],
         .inputs = { args[1], args[2], args[3] },
         .limit = args[4],
+        .is_unchecked = afp_is_used(),
     };
 
     sse_out_float_result(s, &f);

@@ -12,7 +12,7 @@ void tcg_put_sse(SseDesc desc, TCGReg result, const TCGReg in[4],
         .result = result,
         .inputs = { in[0], in[1], in[2] },
         .limit = in[3],
-        .is_unchecked = !is_checked,
+        .is_unchecked = !is_checked || afp_is_used(),
     };
 
     if (sse_is_float(desc)) {

@@ -28,7 +28,9 @@ static inline Reg host_register(int guest)
 enum {
     HAS_CRC32 = 1,
     HAS_FLAGM = 2,
-    HAS_LRCPC2 = 4,
+    HAS_STLUR = 4,
+    HAS_LDAPUR = 8,
+    HAS_TSO = 16,
 };
 
 typedef enum Op {

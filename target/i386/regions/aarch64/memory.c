@@ -110,7 +110,7 @@ void access_place(uint32_t kind, MemOp size, Reg data, Place place)
 
 bool must_order(void)
 {
-    return is_parallel();
+    return is_parallel() && !(region_features & HAS_TSO);
 }
 
 static bool may_acquire_or_release(void)
@@ -119,11 +119,16 @@ static bool may_acquire_or_release(void)
            !has_misaligned_access(emitter.first_pc);
 }
 
+static bool has_offsets(uint32_t kind)
+{
+    return region_features & (kind == STORE ? HAS_STLUR : HAS_LDAPUR);
+}
+
 /* A store goes where the same instruction's load came from. */
-static Place locate_own(MemOp size, bool is_ordered)
+static Place locate_own(uint32_t kind, MemOp size, bool is_ordered)
 {
     Reach reach = !is_ordered ? ANY_MODE :
-                  region_features & HAS_LRCPC2 ? SHORT_OFFSET : NO_OFFSET;
+                  has_offsets(kind) ? SHORT_OFFSET : NO_OFFSET;
 
     if (!emitter.has_place || emitter.reach != reach) {
         emitter.place = locate(&emitter.insn->detail.address, size, reach);
@@ -137,7 +142,7 @@ static void access_in_order(uint32_t kind, MemOp size, Reg data, Place place)
 {
     uint32_t operands = (uint32_t)size << 30 | place.base << 5 | data;
 
-    if (region_features & HAS_LRCPC2) {
+    if (has_offsets(kind)) {
         put(LDAPUR_OR_STLUR | kind | (place.offset & 0x1ff) << 12 | operands);
         return;
     }
@@ -154,7 +159,7 @@ void load(Reg to, MemOp memop, MemOp result_size)
     bool is_signed = (memop & MO_SIGN) && bits_of(size) < width_of(result_size);
     uint32_t kind = !is_signed ? LOAD :
                     result_size == MO_64 ? LOAD_SIGNED : LOAD_SIGNED_32;
-    Place place = locate_own(size, acquires);
+    Place place = locate_own(kind, size, acquires);
 
     define(to, is_signed ? width_of(result_size) : bits_of(size));
     may_fault();
@@ -171,7 +176,7 @@ void load(Reg to, MemOp memop, MemOp result_size)
 void store(Reg value, MemOp size)
 {
     bool releases = may_acquire_or_release();
-    Place place = locate_own(size, releases);
+    Place place = locate_own(STORE, size, releases);
 
     may_fault();
     if (releases) {

@@ -108,7 +108,7 @@ void load_lane(Reg to, MemOp size, int lane)
         return;
     }
     /* With FEAT_LSE2 a pair of general registers is one access. */
-    if (is_ordered && d->vector->is_atomic) {
+    if (d->vector->is_atomic && !is_constant(&d->address)) {
         Place place = locate(&d->address, MO_64, PAIR_OFFSET);
 
         may_fault();
@@ -136,7 +136,7 @@ void store_lanes(MemOp size, Reg low, Reg high)
     if (must_order()) {
         put(DMB_ISHST);
     }
-    if (must_order() && d->vector->is_atomic) {
+    if (d->vector->is_atomic) {
         Place place = locate(&d->address, MO_64, PAIR_OFFSET);
 
         move_from_vector(MO_64, T0, low);

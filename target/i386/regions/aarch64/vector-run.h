@@ -99,9 +99,9 @@ static inline bool checks_traps(const Run *run)
 /* Whether the operation has its own check, and its own fallback. */
 static inline bool checks_itself(SseDesc desc)
 {
-    return sse_is_float(desc) &&
-           (is_careful() || desc.op == SSE_FRCP || desc.op == SSE_FRSQRT ||
-            desc.op == SSE_TO_INT32 || desc.op == SSE_TO_INTEGER);
+    return desc.op == SSE_TO_INT32 || desc.op == SSE_TO_INTEGER ||
+           (sse_is_float(desc) && !afp_is_used() &&
+            (is_careful() || desc.op == SSE_FRCP || desc.op == SSE_FRSQRT));
 }
 
 /* vector-registers.c */

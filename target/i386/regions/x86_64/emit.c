@@ -23,6 +23,10 @@ void region_restore_state(CPUX86State *env, const TranslationBlock *tb,
     g_assert_not_reached();
 }
 
+void region_enter_mode(uint32_t cflags)
+{
+}
+
 void region_note_replay(CPUState *cpu)
 {
     g_assert_not_reached();
