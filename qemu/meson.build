@@ -7,6 +7,8 @@ configure_file(output: 'lid-version.h', configuration: lid_version)
 
 # A guest that has a folder in linux-user/ gets the first; any other the second.
 lid_ss = ss.source_set()
+# Code that needs compiler flags of its own.
+lid_libraries = []
 lid_stubs = []
 
 subdir('lid')

@@ -3,7 +3,7 @@
 
 # QEMU's dependency objects would bring their shared libraries along.
 static_objects = [lib.extract_all_objects(recursive: true)]
-foreach library : [libgdb_user, libhwcore, libqom, libtcg_user]
+foreach library : [libgdb_user, libhwcore, libqom, libtcg_user] + lid_libraries
   static_objects += library.extract_all_objects(recursive: false)
 endforeach
 

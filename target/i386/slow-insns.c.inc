@@ -90,15 +90,15 @@ static bool gen_shortcut(DisasContext *s, X86DecodedInsn *decode)
 {
     X86GenFunc gen = decode->e.gen;
 
+    if (compares_strings(gen) && technique_on(TECHNIQUE_VECTOR)) {
+        decode->e.gen = gen_compare_strings;
+    }
     if (!technique_on(TECHNIQUE_INTEGER) || s->aflag != MO_64) {
         return false;
     }
     if ((gen == gen_DIV || gen == gen_IDIV) && decode->op[1].ot >= MO_32) {
         gen_division(s, decode);
         return true;
-    }
-    if (compares_strings(gen) && technique_on(TECHNIQUE_VECTOR)) {
-        decode->e.gen = gen_compare_strings;
     }
     /* A debugger steps through the repetitions one by one. */
     if ((gen == gen_MOVS || gen == gen_STOS) && (s->prefix & PREFIX_REPZ) &&

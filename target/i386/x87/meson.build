@@ -10,5 +10,6 @@ if host_arch == 'aarch64'
 
   x87_arithmetic = static_library('x87-arithmetic', 'arithmetic.c', genh,
                                   c_args: light_flags, dependencies: glib)
+  lid_libraries += x87_arithmetic
   lid_ss.add(when: 'TARGET_X86_64', if_true: declare_dependency(link_with: x87_arithmetic))
 endif

@@ -341,6 +341,12 @@ static bool is_worth_joining(const Run *run, const VectorInsn *insn)
     return run->has_float || !insn->has_memory || !(run->read & run->written);
 }
 
+/* A replay must be one block of TCG's, so that no signal comes in its middle. */
+static bool is_on_same_page(const Insn *first, const Insn *insn)
+{
+    return !((first->pc ^ (insn_end(insn) - 1)) & TARGET_PAGE_MASK);
+}
+
 static void add_insns(Run *run, int max_length)
 {
     uint32_t waiting_writes = 0;
@@ -350,6 +356,7 @@ static void add_insns(Run *run, int max_length)
     add_insn(run, run->first);
     for (const Insn *insn = run->first->next;
          insn && !insn->detail.starts_block && length < max_length &&
+         is_on_same_page(run->first, insn) &&
          run->output->output == TO_HOME && run->count < MAX_VALUES - MAX_STEPS;
          insn = insn->next, length++) {
         const InsnDetail *d = &insn->detail;
