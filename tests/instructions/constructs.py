@@ -148,6 +148,23 @@ IDIOMS = [
     *idioms("shl shr sar rol ror", "mov {R:a}, {R}; OP {R:a}, 1+{n31}",
             "mov {R:a}, {R:b}; OP {R:a}, 1+{n31}; xor {R:b}, {R:a}",
             "OP {R:a}, 1+{n31}; add {R}, {R:a}", sizes=LONG),
+    # Values and flags that nothing sees.
+    *(idiom for shift in "shl shr sar rol ror".split() for idiom in idioms(
+        ALU, f"{shift} {{R:a}}, 1+{{n31}}; OP {{R:a}}, {{R}}; cmp {{R}}, 1",
+        f"mov {{R:a}}, {{R}}; {shift} {{R:a}}, 1+{{n31}}; OP {{R}}, {{R:a}}; mov {{R:a}}, 1;"
+        "test eax, eax", sizes=LONG)),
+    *idioms("", "shr {R:a}, 1+{n31}; and {r32:a}, (2<<{n31})-1",
+            "shr {R:a}, 1+{n31}; movzx {r32:a}, {r8:a}; cmp {R}, 1",
+            "shr {R:a}, 1+{n31}; movzx {r32}, {r16:a}; add eax, 1; mov {R:a}, 1", sizes=LONG),
+    *idioms("movzx movsx", "OP {r32:a}, {r8|r16}; shl {R:a}, 1+{n31}; cmp {R}, 1",
+            "OP {r64:a}, {r8|r16}; shl {R:a}, 1+{n31}; cmp {R}, 1", sizes=LONG),
+    *plain("movsxd {r64:a}, {r32}; shl {r64:a}, 1+{n40}; cmp eax, 1",
+           "mov {r32:a}, {r32}; shl {r64:a}, 1+{n40}; cmp eax, 1"),
+    *(idiom for access in ("mov {R}, @", "mov @, {R}", "add {R}, @", "cmp @, {R}", "adc {R}, @")
+      for steps in ("A; add r13, 8", "add r13, 8; A", "sub r13, 16; A", "A; not eax; sub r13, 16")
+      for offset in (0, 8, -8, 16, -16) for idiom in idioms(
+          "", f"lea r13, [r15+64]; {steps.replace('A', access)}; test r13, r13"
+          .replace("@", f"[r13{offset:+}]"), sizes=(8, 64) if offset else (32,))),
     *idioms("neg not inc dec", "mov {R:a}, {R}; OP {R:a}"),
     *idioms("", "mov {R:a}, {R}; cmov{cc} {R:a}, {R|M}", "mov {R:a}, {R}; mov {R}, {R:a}",
             "mov {R:a}, {R}; not {R:a}; and {R:a}, {R}", "imul {R:a}, {R}; add {R:a}, {R}",

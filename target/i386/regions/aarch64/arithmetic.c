@@ -105,7 +105,7 @@ void emit_sum(const InsnDetail *d)
     if (compares && d->size < MO_32 && d->after.wanted) {
         nzcv = compare_narrow(d, result, a, b);
     } else {
-        add_or_subtract(insn, d->size, result, a, b, d->immediate);
+        add_or_subtract(insn | d->shift, d->size, result, a, b, d->immediate);
     }
     write_result(d, result);
     set_flags(flags, nzcv);
@@ -179,6 +179,7 @@ void emit_borrow_mask(const InsnDetail *d)
     Reg result = result_register(d, UNUSED, 64);
 
     op_if(CSINV, d->size, result, ZR, ZR, carry ^ 1);
+    write_result(d, result);
     set_flags(flags_of_negation(d->size, result), GIVES(IF_BELOW, carry));
 }
 
@@ -263,10 +264,11 @@ static bool logic_is_in_place(const InsnDetail *d, uint32_t insn)
 
 static int bits_in_logic(const InsnDetail *d)
 {
-    int a = bits_in(&d->a), b = bits_in(&d->b);
+    int a = bits_in(&d->a), b = d->shift ? 64 : bits_in(&d->b);
 
     if (d->size < MO_32) {
-        return d->op == DO_AND && d->b.kind == IMMEDIATE ? b : 32;
+        a = is_zero_extended(&d->a) ? a : 32;
+        b = is_zero_extended(&d->b) ? b : 32;
     }
     return d->op == DO_AND ? MIN(a, b) : d->op == DO_ANDN ? b : MAX(a, b);
 }
@@ -290,7 +292,7 @@ void emit_logic(const InsnDetail *d)
     if (d->op == DO_ANDN) {
         op(insn | INVERTED, d->size, result, b, a);
     } else if (b != CONSTANT) {
-        op(insn, d->size, result, a, b);
+        op(insn | d->shift, d->size, result, a, b);
     } else if (!try_logical(insn, d->size, result, a, unsigned_immediate(d))) {
         op(insn, d->size, result, a, constant(unsigned_immediate(d), T0));
     }

@@ -180,9 +180,10 @@ void access_at(uint32_t kind, MemOp size, Reg data, Reg base, int offset)
                                    : (offset & 0x1ff) << 12));
 }
 
-void access_moving(uint32_t kind, Reg data, Reg base, int offset, Indexing how)
+void access_moving(uint32_t kind, MemOp size, Reg data, Reg base, int offset,
+                   Indexing how)
 {
-    put(access_insn(kind, MO_64, data, base) | (offset & 0x1ff) << 12 |
+    put(access_insn(kind, size, data, base) | (offset & 0x1ff) << 12 |
         how << 10);
 }
 

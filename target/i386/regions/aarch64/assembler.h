@@ -156,7 +156,8 @@ void build_constant(Reg d, uint64_t value);
 
 bool offset_fits(MemOp size, int64_t offset);
 void access_at(uint32_t kind, MemOp size, Reg data, Reg base, int offset);
-void access_moving(uint32_t kind, Reg data, Reg base, int offset, Indexing how);
+void access_moving(uint32_t kind, MemOp size, Reg data, Reg base, int offset,
+                   Indexing how);
 void access_indexed(uint32_t kind, MemOp size, Reg data, Reg base, Reg index,
                     bool is_scaled);
 void access_pair(uint32_t kind, MemOp size, Reg first, Reg second, Reg base,

@@ -49,8 +49,8 @@ static const Meaning meanings[] = {
     { gen_LEAVE, DO_LEAVE, 0, MO_64 },
     { gen_ROL, DO_ROL, CARRIES },
     { gen_ROR, DO_ROR, CARRIES },
-    { gen_ADC, DO_ADC, ALL, MO_32 },
-    { gen_SBB, DO_SBB, ALL, MO_32 },
+    { gen_ADC, DO_ADC, ALL },
+    { gen_SBB, DO_SBB, ALL },
     { gen_MUL, DO_MUL_WIDE, ALL, MO_32 },
     { gen_IMUL, DO_IMUL_WIDE, ALL, MO_32 },
     { gen_DIV, DO_DIV, 0, MO_32 },
@@ -154,8 +154,8 @@ static bool describe_count(InsnDetail *d, Operand *count)
 
 static bool has_same_sources(const InsnDetail *d)
 {
-    return d->dst.kind == REGISTER && d->size >= MO_32 &&
-           d->b.kind == REGISTER && d->a.reg == d->b.reg;
+    return d->dst.kind == REGISTER && d->b.kind == REGISTER &&
+           d->a.reg == d->b.reg;
 }
 
 /* Mends what QEMU's tables leave implicit, or have in another order. */
@@ -174,7 +174,7 @@ static bool describe_operation(DisasContext *s, const X86DecodedInsn *decode,
         return true;
     case DO_XOR:
     case DO_SUB:
-        d->op = has_same_sources(d) ? DO_ZERO : d->op;
+        d->op = has_same_sources(d) && d->size >= MO_32 ? DO_ZERO : d->op;
         return true;
     case DO_SBB:
         d->op = has_same_sources(d) ? DO_BORROW_MASK : d->op;

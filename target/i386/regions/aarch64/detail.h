@@ -49,6 +49,7 @@ typedef enum Op {
     DO_ADD, DO_SUB, DO_ADC, DO_SBB, DO_INC, DO_DEC, DO_NEG,
     DO_AND, DO_OR, DO_XOR, DO_ANDN, DO_NOT,
     DO_SHL, DO_SHR, DO_SAR, DO_ROL, DO_ROR, DO_SHLD, DO_SHRD,
+    DO_FIELD, DO_SIGNED_FIELD,
     DO_IMUL,
     DO_BT, DO_BTS, DO_BTR, DO_BTC,
     DO_TZCNT, DO_LZCNT, DO_POPCNT, DO_BLSI, DO_BLSR, DO_BLSMSK, DO_BZHI,
@@ -118,15 +119,24 @@ typedef struct InsnDetail {
 
     /* fuse.c makes one instruction do the work of those just before it. */
     uint8_t fused_count, fused_length;
+    /* From fold.c. */
+    int16_t step;               /* of the base, at the access */
+    uint32_t shift;             /* of b, as an instruction has it */
+    struct {
+        uint8_t from, to, bits;
+    } field;
 
     /* From liveness.c. */
     bool starts_block;
-    bool is_peeled;
+    bool is_peeled, is_unrolled;
+    uint32_t written_in_loop;
     FlagNeeds before, after;
     /* Registers that change while the flags that it leaves are observed. */
     uint32_t clobbered;
 
     struct Version *versions;
+    /* Those of a loop's first copy, which need not poll. */
+    struct Version *entries;
 } InsnDetail;
 
 /* Whether an ordered access by the instruction at @pc has faulted. */

@@ -51,6 +51,7 @@ static EmitFunc *const emitters[DO_COUNT] = {
     [DO_SHL ... DO_SAR] = emit_shift,
     [DO_ROL ... DO_ROR] = emit_rotate,
     [DO_SHLD ... DO_SHRD] = emit_double_shift,
+    [DO_FIELD ... DO_SIGNED_FIELD] = emit_field,
     [DO_IMUL] = emit_imul,
     [DO_BT ... DO_BTC] = emit_bit_test,
     [DO_TZCNT ... DO_LZCNT] = emit_count_zeros,
@@ -99,10 +100,10 @@ const Insn *emit_insn(const Insn *insn)
 {
     const InsnDetail *d = &insn->detail;
 
+    emitter.insn = insn;
     if (d->op == DO_NOP) {
         return insn;
     }
-    emitter.insn = insn;
     emitter.first_pc = first_pc(insn);
     emitter.replay_count = d->fused_count ? d->fused_count + 1 : 0;
     emitter.held = 0;
@@ -140,6 +141,7 @@ int region_emit(Region *region)
 
     mark_blocks(region);
     fuse_insns(region);
+    fold_insns(region);
     find_flag_needs(region);
 
     emitter = (Emitter) { region };

@@ -48,6 +48,7 @@ typedef void EmitFunc(const InsnDetail *d);
 /* The passes, in order. */
 void mark_blocks(Region *region);
 void fuse_insns(Region *region);
+void fold_insns(Region *region);
 void find_flag_needs(Region *region);
 int emit_paths(const Region *region);
 
@@ -227,7 +228,7 @@ EmitFunc emit_mov, emit_lea, emit_zero, emit_sign_fill, emit_bswap, emit_push,
 EmitFunc emit_sum, emit_sum_with_carry, emit_borrow_mask, emit_step, emit_neg,
          emit_logic, emit_not, emit_set_carry;
 /* shifts.c */
-EmitFunc emit_shift, emit_rotate, emit_double_shift;
+EmitFunc emit_shift, emit_rotate, emit_double_shift, emit_field;
 /* multiply.c */
 EmitFunc emit_imul, emit_wide_product, emit_divide;
 /* bits.c */

@@ -212,7 +212,7 @@ void emit_call(const InsnDetail *d)
     }
     load_constant(REG_RETURN, insn_end(insn));
     may_fault();
-    access_moving(STORE, REG_RETURN, RSP, -8, PRE_INDEX);
+    access_moving(STORE, MO_64, REG_RETURN, RSP, -8, PRE_INDEX);
     if (target) {
         Label *call = new_label();
 
@@ -233,7 +233,7 @@ void emit_ret(const InsnDetail *d)
     missed_return = missed_return ?: new_label();
     settle_flags();
     may_fault();
-    access_moving(LOAD, REG_TARGET, RSP, 8, POST_INDEX);
+    access_moving(LOAD, MO_64, REG_TARGET, RSP, 8, POST_INDEX);
     if (d->immediate) {
         add_medium(MO_64, RSP, RSP, d->immediate);
     }

@@ -7,23 +7,9 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
-#include "target/i386/regions/aarch64/emitter.h"
+#include "target/i386/regions/aarch64/fuse.h"
 
-#define MAX_DISTANCE 4
-
-static Insn *next_in_block(const Insn *insn)
-{
-    return insn->flow == FLOW_NEXT && insn->next &&
-           !insn->next->detail.starts_block ? insn->next : NULL;
-}
-
-static void remove_insn(InsnDetail *d)
-{
-    *d = (InsnDetail) { DO_NOP, .starts_block = d->starts_block,
-                        .is_peeled = d->is_peeled };
-}
-
-static void absorb(Insn *first, Insn *second)
+void absorb(Insn *first, Insn *second)
 {
     InsnDetail *d = &second->detail;
 
@@ -43,8 +29,11 @@ static void rename_source(Operand *operand, Reg from, Reg to)
 
 static bool overwrites_copy(const InsnDetail *d, const Operand *copy)
 {
-    return d->op >= DO_CMOV && is_whole_register(&d->dst) &&
-           d->dst.reg == copy->reg && d->dst.size <= copy->size &&
+    const Operand *result = d->op == DO_MUL_WIDE || d->op == DO_IMUL_WIDE
+                            ? &d->extra : d->op >= DO_CMOV ? &d->dst : NULL;
+
+    return result && is_whole_register(result) &&
+           result->reg == copy->reg && result->size <= copy->size &&
            d->b.size <= copy->size && d->b.kind != HIGH_BYTE &&
            d->address.base != copy->reg && d->address.index != copy->reg;
 }
@@ -62,7 +51,9 @@ static void fuse_copy(Insn *first)
         if (overwrites_copy(d, &copy) && (!i || !d->may_fault)) {
             rename_source(&d->a, copy.reg, source);
             rename_source(&d->b, copy.reg, source);
-            rename_source(&d->extra, copy.reg, source);
+            if (d->op >= DO_CMOV) {
+                rename_source(&d->extra, copy.reg, source);
+            }
             d->reads |= BIT(source);
             if (d->may_fault) {
                 absorb(first, insn);

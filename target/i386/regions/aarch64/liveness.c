@@ -7,28 +7,33 @@
 #include "target/i386/regions/aarch64/emitter.h"
 
 #define MAX_PEELED_INSNS 64
+#define MAX_UNROLLED_INSNS 12
 /* A copy of a block is cut short only if that saves this many. */
 #define MIN_SHARED_INSNS 5
 
 /* Outside the region, anything may look at the flags. */
 static const FlagNeeds unknown_needs = { ALL_CLASSES };
 
-static bool is_small_inner_loop(const Region *region, int first)
+static void mark_if_small_inner_loop(const Region *region, int first)
 {
-    const Insn *head = region->insns[first];
+    Insn *head = region->insns[first];
+    int count = 0, branches = 0;
 
-    for (int i = first; i < region->count; i++) {
-        const Insn *insn = region->insns[i];
+    for (; first + count < region->count; count++) {
+        const Insn *insn = region->insns[first + count];
 
         if (insn->pc > head->loop_end) {
             break;
         }
-        if (i - first == MAX_PEELED_INSNS || insn_is_call(insn) ||
+        if (count == MAX_PEELED_INSNS || insn_is_call(insn) ||
             (insn != head && insn->heads_loop)) {
-            return false;
+            return;
         }
+        head->detail.written_in_loop |= insn->detail.writes;
+        branches += insn->flow != FLOW_NEXT;
     }
-    return true;
+    head->detail.is_peeled = true;
+    head->detail.is_unrolled = count <= MAX_UNROLLED_INSNS && branches == 1;
 }
 
 static bool goes_on_for(const Insn *insn, int count)
@@ -63,7 +68,9 @@ void mark_blocks(Region *region)
         InsnDetail *d = &insn->detail;
 
         d->starts_block |= insn->predecessors > 1;
-        d->is_peeled = insn->heads_loop && is_small_inner_loop(region, i);
+        if (insn->heads_loop) {
+            mark_if_small_inner_loop(region, i);
+        }
         if (insn->taken) {
             insn->taken->detail.starts_block = true;
         }

@@ -124,6 +124,20 @@ static bool has_offsets(uint32_t kind)
     return region_features & (kind == STORE ? HAS_STLUR : HAS_LDAPUR);
 }
 
+static void access_own(uint32_t kind, MemOp size, Reg data, Place place)
+{
+    int step = emitter.insn->detail.step;
+
+    if (step) {
+        define(place.base, 64);
+        may_fault();
+        access_moving(kind, size, data, place.base, step,
+                      place.offset ? PRE_INDEX : POST_INDEX);
+    } else {
+        access_place(kind, size, data, place);
+    }
+}
+
 /* A store goes where the same instruction's load came from. */
 static Place locate_own(uint32_t kind, MemOp size, bool is_ordered)
 {
@@ -167,7 +181,7 @@ void load(Reg to, MemOp memop, MemOp result_size)
         access_in_order(kind, size, to, place);
         return;
     }
-    access_place(kind, size, to, place);
+    access_own(kind, size, to, place);
     if (must_order()) {
         put(DMB_ISHLD);
     }
@@ -186,5 +200,5 @@ void store(Reg value, MemOp size)
     if (must_order()) {
         put(DMB_ISHST);
     }
-    access_place(STORE, size, value, place);
+    access_own(STORE, size, value, place);
 }

@@ -12,6 +12,7 @@ lid_ss.add(when: 'TARGET_X86_64', if_true: files(
   'faults.c',
   'features.c',
   'flags.c',
+  'fold.c',
   'fuse.c',
   'helpers.c',
   'liveness.c',

@@ -109,7 +109,7 @@ void emit_push(const InsnDetail *d)
     if (d->b.kind) {
         access_pair(STORE, MO_64, value, d->b.reg, RSP, -16, PRE_INDEX);
     } else {
-        access_moving(STORE, value, RSP, -8, PRE_INDEX);
+        access_moving(STORE, MO_64, value, RSP, -8, PRE_INDEX);
     }
 }
 
@@ -123,7 +123,7 @@ void emit_pop(const InsnDetail *d)
         access_pair(LOAD, MO_64, d->extra.reg, d->dst.reg, RSP, 16, POST_INDEX);
     } else {
         may_fault();
-        access_moving(LOAD, d->dst.reg, RSP, 8, POST_INDEX);
+        access_moving(LOAD, MO_64, d->dst.reg, RSP, 8, POST_INDEX);
     }
 }
 

@@ -4,7 +4,8 @@
  * Paths that meet with their flags in different registers get a version each
  * of the block where they meet, which is cheaper than making them agree. A
  * small loop is emitted twice, so that its second copy starts from what a
- * first pass has left: constants in anchors, and the flags of its own end.
+ * first pass has left: constants in anchors, and the flags of its own end. A
+ * tiny one has a third copy, and so polls half as often.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -83,8 +84,8 @@ Label *set_aside(void (*emit)(const Aside *), Label *then, uint64_t argument)
 
 static int versions_allowed(const Insn *insn)
 {
-    /* Settled flags are slow to test. */
-    if (insn->detail.before.wanted) {
+    /* Settled flags are slow to test, and a loop must not settle each time. */
+    if (insn->detail.before.wanted || insn->detail.is_peeled) {
         return MAX_VERSIONS * 2;
     }
     for (int i = 0; i < MAX_LENGTH_TO_COPY; i++) {
@@ -109,6 +110,15 @@ static bool accepts(Version *version, const State *state)
     return true;
 }
 
+/* Whether the path that is being emitted comes to a peeled loop from outside. */
+static bool enters_loop(const Insn *head)
+{
+    const Insn *from = emitter.insn;
+
+    return head->detail.is_peeled &&
+           (!from || from->pc < head->pc || from->pc > head->loop_end);
+}
+
 static State state_for(const Insn *insn, Flags flags)
 {
     const InsnDetail *d = &insn->detail;
@@ -116,7 +126,12 @@ static State state_for(const Insn *insn, Flags flags)
 
     state.flags = flags_for(flags, d->before.observed);
     state.nzcv = nzcv_for(now.nzcv, d->before.wanted);
-    if (insn->has_later_predecessor && !d->is_peeled) {
+    if (enters_loop(insn)) {
+        /* What holds for only the first passes must not shape the later ones. */
+        for (int i = 0; i < ARRAY_SIZE(state.facts.fits); i++) {
+            state.facts.fits[i] &= ~d->written_in_loop;
+        }
+    } else if (insn->has_later_predecessor && !d->is_peeled) {
         memset(&state.facts, 0, sizeof(state.facts));
     }
     for (int i = 0; i < ARRAY_SIZE(state.facts.fits); i++) {
@@ -129,11 +144,13 @@ static State state_for(const Insn *insn, Flags flags)
 static Label *find_version(Insn *insn, Flags flags)
 {
     const State arriving = state_for(insn, flags);
+    InsnDetail *d = &insn->detail;
+    Version **list = d->entries && enters_loop(insn) ? &d->entries : &d->versions;
     State state = arriving;
     Version *version;
     int count = 0;
 
-    for (version = insn->detail.versions; version; version = version->next) {
+    for (version = *list; version; version = version->next) {
         if (accepts(version, &arriving)) {
             return &version->label;
         }
@@ -152,8 +169,8 @@ static Label *find_version(Insn *insn, Flags flags)
     }
     version = tcg_malloc(sizeof(*version));
     *version = (Version) { .state = state, .insn = insn,
-                           .next = insn->detail.versions, .older = newest };
-    insn->detail.versions = newest = version;
+                           .next = *list, .older = newest };
+    *list = newest = version;
     return &version->label;
 }
 
@@ -252,25 +269,37 @@ static Version *choose_version(const Insn *insn)
 /* Emits the blocks from *@index on, up to the one that holds @last_pc. */
 static int sweep(const Region *region, int *index, vaddr last_pc);
 
+/* One more copy of the loop at @first. Branches back go to @next_head. */
+static int sweep_pass(const Region *region, int first, int *index, bool polls,
+                      Version *next_head)
+{
+    Insn *head = region->insns[first];
+    Version *version = choose_version(head);
+
+    for (int i = first + 1; i < *index; i++) {
+        region->insns[i]->detail.versions = NULL;
+    }
+    head->detail.versions = next_head;
+    *index = first + 1;
+    return emit_block(version, polls) ?: sweep(region, index, head->loop_end);
+}
+
 static int sweep_loop(const Region *region, int *index)
 {
     Insn *head = region->insns[*index];
-    Version *version = choose_version(head);
+    Version *again;
     int first = *index, error;
 
-    /* So the branch back asks for a new version, which alone need poll. */
-    head->detail.versions = NULL;
+    head->detail.entries = head->detail.versions;
     emitter.is_in_loop = true;
     emitter.anchors_in_loop = 0;
-    ++*index;
-    error = emit_block(version, false) ?: sweep(region, index, head->loop_end);
+    error = sweep_pass(region, first, index, false, NULL);
+    again = head->detail.versions;
+    if (!error && again && head->detail.is_unrolled) {
+        error = sweep_pass(region, first, index, true, NULL);
+    }
     if (!error && head->detail.versions) {
-        for (int i = first + 1; i < *index; i++) {
-            region->insns[i]->detail.versions = NULL;
-        }
-        *index = first + 1;
-        error = emit_block(choose_version(head), true) ?:
-                sweep(region, index, head->loop_end);
+        error = sweep_pass(region, first, index, !head->detail.is_unrolled, again);
     }
     emitter.is_in_loop = false;
     emitter.anchors_in_loop = 0;

@@ -191,3 +191,18 @@ void emit_double_shift(const InsnDetail *d)
     }
     set_flags(flags_of_shift(shift, d->size, result, before), 0);
 }
+
+/* If this was an AND, it has that one's flags. A shift's are never seen. */
+void emit_field(const InsnDetail *d)
+{
+    bool is_signed = d->op == DO_SIGNED_FIELD;
+    int top = d->field.to + d->field.bits;
+    Reg result = result_register(d, UNUSED, is_signed ? 64 : top);
+
+    bitfield(is_signed ? SBFM : UBFM, is_signed ? d->size : MO_64, result,
+             d->a.reg, d->field.from - d->field.to,
+             d->field.from + d->field.bits - 1);
+    if (d->sets_flags) {
+        set_flags((Flags) { .op = CC_OP_LOGICB + d->size, .a = result }, 0);
+    }
+}
