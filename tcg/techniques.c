@@ -35,6 +35,12 @@ static const struct {
     [TECHNIQUE_DEAD_FLAGS] = {
         "dead-flags", "drop flags that the next block overwrites"
     },
+    [TECHNIQUE_FOLDING] = {
+        "folding", "make one host instruction of several of the guest's"
+    },
+    [TECHNIQUE_PEELING] = {
+        "peeling", "give a small loop's first pass code of its own"
+    },
     [TECHNIQUE_BUSY_PAGES] = {
         "busy-pages", "check code that often changes, instead of protecting it"
     },

@@ -51,9 +51,10 @@ static void sse_out_fma(TCGContext *s, SseFloat *f)
 }
 
 /* x86 returns b unless a wins, and under DAZ it returns the flushed value. */
-static void sse_out_min_max(TCGContext *s, SseDesc desc, TCGReg d,
-                            TCGReg a, TCGReg b)
+static void sse_out_min_max(TCGContext *s, const SseFloat *f)
 {
+    SseDesc desc = f->desc;
+    TCGReg d = f->result, a = f->inputs[0], b = f->inputs[1];
     bool is_max = desc.op == SSE_FMAX;
 
     if (afp_is_used()) {
@@ -62,9 +63,11 @@ static void sse_out_min_max(TCGContext *s, SseDesc desc, TCGReg d,
     }
     a64_float(s, a64_fcmgt, desc, d, is_max ? a : b, is_max ? b : a);
     a64_out(s, A64_BSL, d, a, b);
-    a64_float(s, a64_fcmeq0, desc, SSE_T1, d, 0);
-    a64_shift_right(s, A64_USHR, desc.vece, SSE_T1, SSE_T1, 1);
-    a64_out(s, A64_BIC, d, d, SSE_T1);
+    if (!f->is_unchecked) {
+        a64_float(s, a64_fcmeq0, desc, SSE_T1, d, 0);
+        a64_shift_right(s, A64_USHR, desc.vece, SSE_T1, SSE_T1, 1);
+        a64_out(s, A64_BIC, d, d, SSE_T1);
+    }
 }
 
 /* Tests for a set of ordered outcomes, raising invalid for any NaN. */
@@ -248,7 +251,7 @@ static void sse_out_float_result(TCGContext *s, SseFloat *f)
         break;
     case SSE_FMIN:
     case SSE_FMAX:
-        sse_out_min_max(s, desc, d, a, b);
+        sse_out_min_max(s, f);
         break;
     case SSE_FCOMPARE:
         sse_out_compare(s, desc, d, a, b);

@@ -7,6 +7,7 @@
 #include "host/cpuinfo.h"
 #include "target/i386/regions/aarch64/emitter.h"
 #include "tcg/regions.h"
+#include "tcg/techniques.h"
 
 Emitter emitter;
 State now;
@@ -140,8 +141,10 @@ int region_emit(Region *region)
     int error;
 
     mark_blocks(region);
-    fuse_insns(region);
-    fold_insns(region);
+    if (technique_on(TECHNIQUE_FOLDING)) {
+        fuse_insns(region);
+        fold_insns(region);
+    }
     find_flag_needs(region);
 
     emitter = (Emitter) { region };

@@ -5,6 +5,7 @@
  */
 #include "qemu/osdep.h"
 #include "target/i386/regions/aarch64/emitter.h"
+#include "tcg/techniques.h"
 
 #define MAX_PEELED_INSNS 64
 #define MAX_UNROLLED_INSNS 12
@@ -68,7 +69,7 @@ void mark_blocks(Region *region)
         InsnDetail *d = &insn->detail;
 
         d->starts_block |= insn->predecessors > 1;
-        if (insn->heads_loop) {
+        if (insn->heads_loop && technique_on(TECHNIQUE_PEELING)) {
             mark_if_small_inner_loop(region, i);
         }
         if (insn->taken) {

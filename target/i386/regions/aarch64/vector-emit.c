@@ -32,8 +32,9 @@ static bool ends_by_only_writing(const Value *value, uint32_t last)
     switch (value->kind == BY_SSE ? value->step->desc.op : -1) {
     case SSE_APPLY_SIGN ... SSE_MUL_HIGH_UNSIGNED:
     case SSE_MUL_EVEN_SIGNED ... SSE_CARRYLESS_MUL:
-    case SSE_FMIN ... SSE_FMAX:
         return true;
+    case SSE_FMIN ... SSE_FMAX:
+        return is_careful();
     default:
         return (last & TBL_MASK) == TBL;
     }
