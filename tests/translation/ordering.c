@@ -39,7 +39,8 @@ static int share(const char *how, const char *path)
     pthread_t thread;
 
     if (!strcmp(how, "thread")) {
-        return pthread_create(&thread, NULL, idle, NULL);
+        return pthread_create(&thread, NULL, idle, NULL) ||
+               pthread_join(thread, NULL);
     }
     if (!strcmp(how, "anonymous")) {
         return mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS,

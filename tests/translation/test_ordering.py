@@ -1,10 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Checks the barriers in emitted code, since a nested run cannot show reordering."""
+"""Checks the barriers in emitted code, since a nested run cannot show reordering.
+
+The regions' own are in tests/listing.
+"""
 
 import re
+from collections import Counter
+from pathlib import Path
 
 import pytest
-from harness import BUILD, Emulator, run
+from harness import BUILD, Emulator, compile_c, run
 
 CF_PARALLEL = 0x8000
 SAMPLES = 0x10000000
@@ -30,7 +35,7 @@ def guest_accesses(listing):
             found.append(f"dmb {operands.strip()}")
         elif re.match("stlr|tst|b.eq", mnemonic):
             found.append(mnemonic)
-        elif re.search(r"\[x(?!19)", operands):
+        elif re.search(r"\[x(?!19|29)", operands):
             found.append("load" if mnemonic.startswith("ld") else "store")
     return found
 
@@ -55,7 +60,29 @@ def translations(scratch, guest, cpu, *arguments):
     ("neoverse-n1", ["-disable-opt", "ordering"], FENCED),
 ], ids=["rcpc", "armv8.0", "fences"])
 def test_threaded_code_on_aarch64(tmp_path, program, cpu, flags, expected):
-    assert translations(tmp_path, program("ordering", *LAYOUT), cpu, *flags, "thread") == expected
+    assert translations(tmp_path, program("ordering", *LAYOUT), cpu, "-disable-opt", "regions",
+                        *flags, "thread") == expected
+
+
+@pytest.mark.parametrize(("arguments", "requests", "has_barriers"), [
+    (["nothing"], {"main tso": 1, "main default": 1}, False),
+    (["thread"], {"main tso": 2, "main default": 1, "other tso": 1}, False),
+    (["-disable-opt", "tso", "thread"], {}, True),
+], ids=["alone", "threaded", "switched-off"])
+def test_hardware_tso(tmp_path, program, arguments, requests, has_barriers):
+    emulator = Emulator("aarch64", tmp_path)
+    kernel = compile_c(tmp_path / "kernel.so", "-shared", "-fPIC",
+                       Path(__file__).with_name("memory-model.c"), compiler=emulator.host_compiler)
+    guest = program("ordering", *LAYOUT)
+    result = emulator.reported(
+        BUILD / "outer/qemu-aarch64", "-cpu", "neoverse-v1", "-L", BUILD / "aarch64-root",
+        "-E", f"LD_PRELOAD={kernel}", BUILD / "aarch64/qemu-x86_64", "-U", "LD_PRELOAD",
+        "-d", "out_asm", "-D", tmp_path / "log", "-dfilter", f"{SAMPLES:#x}+1", *arguments[:-1],
+        guest, arguments[-1])
+    assert result.stdout == run([guest, arguments[-1]]).stdout
+    assert Counter(result.stderr.splitlines()) == requests
+    # LDAPUR, which the first sample becomes, is unknown to Capstone 4.
+    assert bool(re.search(r": +d94\w{5} ", (tmp_path / "log").read_text())) == has_barriers
 
 
 def test_single_threaded_code_on_aarch64(tmp_path, program):
