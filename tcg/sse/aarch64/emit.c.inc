@@ -3,7 +3,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "afp.h"
+#include "tcg/aarch64/features.h"
 #include "encode.c.inc"
 #include "shuffle.c.inc"
 #include "sha.c.inc"
@@ -22,7 +22,7 @@ bool tcg_can_emit_sse(SseOp op)
     case SSE_CARRYLESS_MUL:
         return cpuinfo & CPUINFO_PMULL;
     default:
-        return !sse_is_sha(op) || (cpuinfo & CPUINFO_SHA);
+        return !sse_is_sha(op) || (region_features & HAS_SHA);
     }
 }
 

@@ -10,12 +10,23 @@
 /* Outcomes of a comparison. */
 enum { SSE_LT = 1, SSE_EQ = 2, SSE_GT = 4, SSE_NAN = 8 };
 
+/* x86 keeps a NaN's sign. With FEAT_AFP so should FNEG, but QEMU's does not. */
+static void sse_out_negate(TCGContext *s, SseDesc desc, TCGReg d, TCGReg value)
+{
+    if (afp_is_used()) {
+        a64_float(s, a64_fcmeq, desc, d, value, value);
+        a64_shift_left(s, A64_SHL, desc.vece, d, d, (8 << desc.vece) - 1);
+        a64_out(s, A64_EOR, d, d, value);
+    } else {
+        a64_float(s, a64_fneg, desc, d, value, 0);
+    }
+}
+
 /* Puts @value in T2 with the signs of its even or its odd elements flipped. */
 static TCGReg sse_out_negate_alternate(TCGContext *s, SseDesc desc,
                                        TCGReg value, bool odd)
 {
-    /* With FEAT_AFP this leaves a NaN alone, as x86 does. */
-    a64_float(s, a64_fneg, desc, SSE_T2, value, 0);
+    sse_out_negate(s, desc, SSE_T2, value);
     for (int i = !odd; i < 16 >> desc.vece; i += 2) {
         a64_copy_element(s, desc.vece, SSE_T2, i, value, i);
     }
@@ -38,7 +49,7 @@ static void sse_out_fma(TCGContext *s, SseFloat *f)
     if (desc.scalar) {
         insn = scalar_insns[negate][!!subtract] | (addend & 31) << 10;
     } else if (subtract == SSE_FMA_SUBTRACT) {
-        a64_float(s, a64_fneg, desc, f->result, addend, 0);
+        sse_out_negate(s, desc, f->result, addend);
     } else if (subtract) {
         a64_move(s, f->result, sse_out_negate_alternate(
                      s, desc, addend, subtract == SSE_FMA_SUBTRACT_ODD));

@@ -8,6 +8,7 @@
 
 #include "cpu.h"
 #include "target/i386/flags.h"
+#include "tcg/aarch64/features.h"
 
 /* One of the host's registers. */
 typedef unsigned Reg;
@@ -23,15 +24,6 @@ static inline Reg host_register(int guest)
 
     return pins[guest];
 }
-
-/* Bits of region_features. */
-enum {
-    HAS_CRC32 = 1,
-    HAS_FLAGM = 2,
-    HAS_STLUR = 4,
-    HAS_LDAPUR = 8,
-    HAS_TSO = 16,
-};
 
 typedef enum Op {
     DO_NOP,

@@ -7,6 +7,7 @@
 #include <asm/hwcap.h>
 #include <sys/prctl.h>
 #include "elf.h"
+#include "target/i386/fpu/host.h"
 #include "target/i386/regions/region.h"
 #include "tcg/regions.h"
 #include "tcg/techniques.h"
@@ -56,13 +57,24 @@ static bool ldapur_is_slow(unsigned long hwcap)
            (part >= CORTEX_X4 && part <= CORTEX_X925);
 }
 
+/* QEMU's own qemu-aarch64 has the feature, but leaves it out of AT_HWCAP2. */
+static bool has_afp(void)
+{
+    uint64_t old, kept;
+
+    asm volatile("mrs %0, fpcr; msr fpcr, %2; mrs %1, fpcr; msr fpcr, %0"
+                 : "=&r"(old), "=&r"(kept) : "r"((uint64_t)FPCR_ALTERNATE));
+    return technique_on(TECHNIQUE_AFP) && (kept & FPCR_ALTERNATE);
+}
+
 bool region_host_is_able(void)
 {
     unsigned long hwcap = qemu_getauxval(AT_HWCAP);
 
     region_features = (hwcap & HWCAP_CRC32 ? HAS_CRC32 : 0) |
                       (hwcap & HWCAP_FLAGM ? HAS_FLAGM : 0) |
-                      (has_tso() ? HAS_TSO : 0);
+                      (hwcap & HWCAP_SHA1 && hwcap & HWCAP_SHA2 ? HAS_SHA : 0) |
+                      (has_afp() ? HAS_AFP : 0) | (has_tso() ? HAS_TSO : 0);
     if (hwcap & HWCAP_ILRCPC) {
         region_features |= HAS_STLUR | (ldapur_is_slow(hwcap) ? 0 : HAS_LDAPUR);
     }

@@ -1,0 +1,27 @@
+/*
+ * The bits of region_features on an AArch64 host
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef QEMU_LID_TCG_AARCH64_FEATURES_H
+#define QEMU_LID_TCG_AARCH64_FEATURES_H
+
+#include "tcg/regions.h"
+
+enum {
+    HAS_CRC32 = 1,
+    HAS_FLAGM = 2,
+    HAS_STLUR = 4,
+    HAS_LDAPUR = 8,
+    HAS_TSO = 16,
+    HAS_SHA = 32,
+    HAS_AFP = 64,
+};
+
+/* If so, guest code runs with FPCR.AH set, and its arithmetic needs no check. */
+static inline bool afp_is_used(void)
+{
+    return region_features & HAS_AFP;
+}
+
+#endif
