@@ -88,8 +88,8 @@ typedef struct Facts {
     } sum;
     /* A bit for each lane that is zero; or fits four bytes, or eight. */
     uint32_t vector_fits[3];
-    /* Addresses that are multiples of 16. See vector-memory.c. */
-    uint16_t aligned[4];
+    /* Addresses that are multiples of 16 or 32. See vector-memory.c. */
+    uint32_t aligned[4];
     /* What each temporary vector still holds. See vector-registers.c. */
     uint8_t cached[VECTOR_TEMPS];
     uint8_t rdx_is_sign;        /* of RAX, at this size */

@@ -88,6 +88,16 @@ static void put_operation(const Value *value, Reg to, TCGReg in[4])
     }
 }
 
+/*
+ * The low lane is the next value. A pair that faults may spoil its registers,
+ * so a plain load, whose low lane goes straight home, takes two instructions.
+ */
+static bool is_high_lane_of_operand(const Value *value)
+{
+    return value->kind == FROM_MEMORY && value->step->number &&
+           destination_of(&run, value + 1) == NO_REGISTER;
+}
+
 static void compute(Value *value)
 {
     const InsnDetail *d = &value->insn->detail;
@@ -100,7 +110,11 @@ static void compute(Value *value)
     wanted = destination_of(&run, value);
     to = wanted != NO_REGISTER && !is_read_at(wanted, value->index)
          ? wanted : take_temp(value->index);
-    if (value->kind == FROM_MEMORY) {
+    if (is_high_lane_of_operand(value)) {
+        assign(value, to);
+        assign(value + 1, take_temp(value->index));
+        load_both_lanes(value[1].reg, to);
+    } else if (value->kind == FROM_MEMORY) {
         load_lane(to, d->vector->memory_size, value->step->number);
     } else if (takes_integer(value) && value->step->desc.op == SSE_FROM_GPR &&
                d->a.kind == MEMORY) {
@@ -308,7 +322,7 @@ const Insn *emit_vector_run(const Insn *first)
     }
     for (Value *v = run.values; v < run.values + run.count; v++) {
         if (v->is_live && v->kind >= FROM_MEMORY && !is_deferred(&run, v) &&
-            !gives_integer(v)) {
+            !gives_integer(v) && v->reg == NO_REGISTER) {
             compute(v);
         }
         if (check_space()) {

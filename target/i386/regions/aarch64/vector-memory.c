@@ -13,9 +13,9 @@
 
 /* An entry of Facts.aligned. */
 typedef union Aligned {
-    uint16_t word;
+    uint32_t word;
     struct {
-        uint16_t base : 5, index : 5, scale : 2, displacement : 4;
+        uint32_t base : 5, index : 5, scale : 2, displacement : 5, alignment : 6;
     };
 } Aligned;
 
@@ -29,19 +29,20 @@ void forget_alignment(Reg reg)
         Aligned entry = { now.facts.aligned[i] };
         int weight = (entry.base == reg) + ((entry.index == reg) << entry.scale);
 
-        if (weight && (!steps || d->immediate * weight % 16)) {
+        if (weight && (!steps || d->immediate * weight % entry.alignment)) {
             now.facts.aligned[i] = 0;
         }
     }
 }
 
 /* Returns true if that was known already. */
-static bool note_aligned(const Address *address)
+static bool note_aligned(const Address *address, int alignment)
 {
     Aligned entry = { .base = address->base, .index = address->index,
                       .scale = address->scale,
-                      .displacement = address->displacement & 15 };
-    uint16_t *slot = NULL;
+                      .displacement = address->displacement,
+                      .alignment = alignment };
+    uint32_t *slot = NULL;
 
     for (int i = ARRAY_SIZE(now.facts.aligned) - 1; i >= 0; i--) {
         if (now.facts.aligned[i] == entry.word) {
@@ -66,8 +67,7 @@ static void check_alignment(const InsnDetail *d)
     if (!alignment ||
         (!address.segment && !address.base && !address.index &&
          !address.displacement) ||
-        (!address.segment && address.base && alignment == 16 &&
-         note_aligned(&address))) {
+        (!address.segment && address.base && note_aligned(&address, alignment))) {
         return;
     }
     low_bits = locate(&address, MO_8, NO_OFFSET).base;
@@ -92,6 +92,26 @@ static void access_lane(uint32_t kind, MemOp size, Reg reg, int lane)
     place = locate(&address, size, ANY_MODE);
     may_fault();
     access_place(kind | OF_VECTOR, size, reg, place);
+}
+
+static void access_both_lanes(uint32_t kind, Reg low, Reg high)
+{
+    Place place = locate(&emitter.insn->detail.address, MO_128, PAIR_OFFSET);
+
+    may_fault();
+    access_pair(kind | OF_VECTOR, MO_128, low, high, place.base, place.offset,
+                AT_OFFSET);
+}
+
+void load_both_lanes(Reg low, Reg high)
+{
+    const InsnDetail *d = &emitter.insn->detail;
+
+    check_alignment(d);
+    access_both_lanes(LOAD, low, high);
+    if (must_order() && !is_constant(&d->address)) {
+        put(DMB_ISHLD);
+    }
 }
 
 void load_lane(Reg to, MemOp size, int lane)
@@ -145,8 +165,9 @@ void store_lanes(MemOp size, Reg low, Reg high)
         access_pair(STORE, MO_64, T0, T1, place.base, place.offset, AT_OFFSET);
         return;
     }
-    access_lane(STORE, MIN(size, MO_128), low, 0);
     if (size == MO_256) {
-        access_lane(STORE, MO_128, high, 1);
+        access_both_lanes(STORE, low, high);
+    } else {
+        access_lane(STORE, size, low, 0);
     }
 }

@@ -127,6 +127,7 @@ void commit(Run *run);
 /* vector-memory.c. These use the address of emitter.insn. */
 
 void load_lane(Reg to, MemOp size, int lane);
+void load_both_lanes(Reg low, Reg high);
 void store_lanes(MemOp size, Reg low, Reg high);
 
 #endif

@@ -286,6 +286,10 @@ static void find_uses(Run *run)
     for (int i = run->count - 1; i >= 0; i--) {
         Value *value = &run->values[i];
 
+        /* Both lanes of an operand may be loaded at once. */
+        if (value->kind == FROM_MEMORY && value->step->number) {
+            use(value, i + 1);
+        }
         if (value->needs_check) {
             run->has_check = true;
             use(value, run->count);
