@@ -57,6 +57,7 @@ COMMON = [
     *forms("set{cc}", *["{r8}"] * 4),
     *forms("movsxd", "{r64}, {r32}", "{r64}, {m32}"),
     *forms("nop endbr64", ""),
+    *forms("nop", "{m16|m32}"),
 ]
 
 INTEGER = [

@@ -4,6 +4,13 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 
+/* QEMU's emitter for NOP is that for MOV. */
+static bool is_nop(const X86DecodedInsn *decode)
+{
+    return decode->e.gen == gen_NOP &&
+           (decode->e.op1 == X86_TYPE_None || decode->e.op1 == X86_TYPE_2op);
+}
+
 /* Each has describe_for_host(), which may refuse the instruction. */
 #ifdef HOST_AARCH64
 #include "target/i386/regions/aarch64/describe.c.inc"
@@ -40,7 +47,7 @@ static void region_describe(DisasContext *s, X86DecodedInsn *decode)
     insn->flow = flow_of(decode->e.gen);
     insn->target = s->pc + decode->immediate;
     insn->length = s->pc - insn->pc;
-    insn->is_padding = decode->e.gen == gen_NOP && insn->length > 1;
+    insn->is_padding = is_nop(decode) && insn->length > 1;
     if ((insn->flow != FLOW_NEXT && s->dflag == MO_16) ||
         !describe_for_host(s, decode, insn)) {
         insn->length = 0;

@@ -29,7 +29,6 @@ static const Meaning meanings[] = {
     { gen_PUSH, DO_PUSH, 0, MO_64 },
     { gen_POP, DO_POP, 0, MO_64 },
     { gen_XOR, DO_XOR, ALL },
-    { gen_NOP, DO_NOP },
     { gen_RET, DO_RET },
     { gen_OR, DO_OR, ALL },
     { gen_SHL, DO_SHL, ALL },
@@ -88,7 +87,6 @@ static const Meaning meanings[] = {
     { gen_MFENCE, DO_FENCE },
     { gen_LFENCE, DO_FENCE },
     { gen_SFENCE, DO_FENCE },
-    { gen_PAUSE, DO_NOP },
 };
 
 #undef ALL
@@ -290,12 +288,6 @@ static bool describe_integer(DisasContext *s, X86DecodedInsn *decode,
     d->a.size = d->a.kind == IMMEDIATE ? d->size : d->a.size;
     d->b.size = d->b.kind == IMMEDIATE ? d->size : d->b.size;
 
-    /* QEMU decodes some NOPs as a MOV with no operands. */
-    if (d->op == DO_NOP || (d->op == DO_MOV && !d->dst.kind)) {
-        *d = (InsnDetail) { DO_NOP };
-        /* CLFLUSH and its kin are left to TCG. */
-        return !decode->op[0].has_ea || decode->op[1].has_ea;
-    }
     if ((d->dst.kind == MEMORY || d->a.kind == MEMORY || d->b.kind == MEMORY) &&
         !describe_address(s, decode, d)) {
         return false;
@@ -317,6 +309,9 @@ static bool describe_for_host(DisasContext *s, X86DecodedInsn *decode,
                      BIT(decode->op[2].unit);
     const Meaning *meaning;
 
+    if (is_nop(decode) || decode->e.gen == gen_PAUSE) {
+        return true;
+    }
     if (units & BIT(X86_OP_SSE)) {
         return describe_vector(s, decode, &insn->detail);
     }
