@@ -22,3 +22,5 @@ typedef struct TraceState {
 #define gen_linked_jump(s, target)  qemu_build_not_reached()
 #define gen_direct_jump(s, target)  qemu_build_not_reached()
 #define tcg_gen_jump_indirect(pc)   tcg_gen_lookup_and_goto_ptr()
+#define region_may_fetch(s, size) false
+#define region_fetch(s, size) 0

@@ -45,9 +45,14 @@ typedef struct TraceState {
     /* If set, the decoder only describes this instruction of this region. */
     struct Insn *insn;
     const struct Region *region;
+    vaddr fetch_limit;          /* below this its bytes need no checks */
     int stretch_count;
     Stretch stretches[MAX_STRETCHES];
 } TraceState;
+
+#define region_may_fetch(s, size) ((s)->pc + (size) <= (s)->trace.fetch_limit)
+#define region_fetch(s, size) \
+    ldn_le_p((void *)(((s)->pc += (size)) - (size)), size)
 
 struct X86DecodedInsn;
 static void region_describe(DisasContext *s, struct X86DecodedInsn *decode);

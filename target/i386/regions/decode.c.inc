@@ -66,6 +66,7 @@ bool region_decode(DisasContext *s, Insn *insn)
     s->base.num_insns = next_page < region->limit ? 1 : 2;
     s->base.record_len = 0;
     s->trace.insn = insn;
+    s->trace.fetch_limit = MIN(insn->pc + X86_MAX_INSN_LENGTH, region->limit);
     if (!sigsetjmp(s->jmpbuf, 0)) {
         disas_insn(s, region->cpu);
     }

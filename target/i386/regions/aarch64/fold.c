@@ -177,10 +177,11 @@ static int step_of(const Insn *insn, Reg reg)
 static Reg sole_base(const InsnDetail *d)
 {
     Reg base = d->address.base;
-    bool is_simple = d->op == DO_MOV || d->op == DO_MOV_SIGNED ||
-                     (d->op >= DO_CMOV && d->dst.kind != MEMORY);
 
-    return is_simple && d->may_fault && !d->step && !d->address.index &&
+    return base && d->may_fault &&
+           (d->op == DO_MOV || d->op == DO_MOV_SIGNED ||
+            (d->op >= DO_CMOV && d->dst.kind != MEMORY)) &&
+           !d->step && !d->address.index &&
            !d->address.segment && d->dst.reg != base && d->a.reg != base &&
            d->b.reg != base && d->extra.reg != base ? base : UNUSED;
 }
@@ -196,18 +197,19 @@ static void fold_step(Insn *insn)
 {
     InsnDetail *d = &insn->detail;
     Insn *other = next_in_block(insn);
-    Reg base = other ? sole_base(&other->detail) : UNUSED;
-    int step = base ? step_of(insn, base) : 0;
-    int64_t displacement = step ? other->detail.address.displacement : 0;
+    Reg base = d->dst.reg;
+    int step = step_of(insn, base);
+    int64_t displacement = other ? other->detail.address.displacement : 0;
 
-    if (step && (!displacement || displacement == -step) &&
+    if (step && other && sole_base(&other->detail) == base &&
+        (!displacement || displacement == -step) &&
         !other->detail.conditions_read &&
         flags_die_after(other, ALL_CLASSES & ~other->detail.flags_written)) {
         take_step(&other->detail, step, displacement + step);
         absorb(insn, other);
         return;
     }
-    base = sole_base(d);
+    base = d->may_fault ? sole_base(d) : UNUSED;
     other = base ? next_user(insn, BIT(base), 0) : NULL;
     step = other ? step_of(other, base) : 0;
     displacement = d->address.displacement;

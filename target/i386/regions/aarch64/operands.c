@@ -12,11 +12,11 @@
 
 void note_width(Reg reg, int bits)
 {
-    static const uint8_t widths[] = { 0, 8, 16, 32 };
+    static const int widths[] = { 0, 8, 16, 32 };
 
     for (int i = 0; i < ARRAY_SIZE(widths); i++) {
-        now.facts.fits[i] = deposit32(now.facts.fits[i], reg, 1,
-                                      bits <= widths[i]);
+        now.facts.fits[i] = (now.facts.fits[i] & ~(1u << reg)) |
+                            (-(bits <= widths[i]) & 1u << reg);
     }
 }
 
@@ -32,7 +32,10 @@ void define(Reg reg, int bits)
     }
     if (BIT(reg) & (GUEST_REGISTERS | SPARES)) {
         claim(reg);
-        forget_alignment(reg);
+        if (facts->aligned[0] | facts->aligned[1] | facts->aligned[2] |
+            facts->aligned[3]) {
+            forget_alignment(reg);
+        }
         note_width(reg, bits);
     }
 }

@@ -258,7 +258,9 @@ static Version *choose_version(const Insn *insn)
         }
     }
     for (version = insn->detail.versions; version; version = version->next) {
-        facts_intersect(&chosen->state.facts, &version->state.facts);
+        if (version != chosen) {
+            facts_intersect(&chosen->state.facts, &version->state.facts);
+        }
     }
     for (version = insn->detail.versions; version; version = version->next) {
         version->state.facts = chosen->state.facts;

@@ -21,30 +21,19 @@ unsigned conditions_without(FlagClass classes)
 {
     unsigned conditions = 0;
 
+    if (classes == ALL_CLASSES || !classes) {
+        return classes ? 0 : 0xff;
+    }
     for (int i = 0; i < 8; i++) {
         conditions |= !(classes_of(i) & classes) << i;
     }
     return conditions;
 }
 
-Flags flags_for(Flags flags, FlagClass classes)
-{
-    FlagClass in_part = part_classes(flags.part);
-
-    if (!(classes & ~in_part)) {
-        flags.op = flags.combine = flags.a = flags.b = flags.c = 0;
-        flags.constant = 0;
-    }
-    if (!(classes & in_part)) {
-        flags.part = flags.part_size = flags.part_reg = flags.bit = 0;
-    }
-    return flags;
-}
-
 #define KEEP_IF_EQUAL(field) \
-    (facts->field = facts->field == other->field ? facts->field : 0)
+    (facts->field &= -(typeof(facts->field))(facts->field == other->field))
 
-void facts_intersect(Facts *facts, const Facts *other)
+void facts_intersect(Facts *restrict facts, const Facts *restrict other)
 {
     for (int i = 0; i < ARRAY_SIZE(facts->fits); i++) {
         facts->fits[i] &= other->fits[i];
@@ -58,7 +47,7 @@ void facts_intersect(Facts *facts, const Facts *other)
     for (int i = 0; i < ARRAY_SIZE(facts->aligned); i++) {
         KEEP_IF_EQUAL(aligned[i]);
     }
-    for (int i = 0; i < VECTOR_TEMPS; i++) {
+    for (int i = 0; i < ARRAY_SIZE(facts->cached); i++) {
         KEEP_IF_EQUAL(cached[i]);
     }
     KEEP_IF_EQUAL(sum.word);

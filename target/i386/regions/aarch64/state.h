@@ -91,7 +91,7 @@ typedef struct Facts {
     /* Addresses that are multiples of 16 or 32. See vector-memory.c. */
     uint32_t aligned[4];
     /* What each temporary vector still holds. See vector-registers.c. */
-    uint8_t cached[VECTOR_TEMPS];
+    uint8_t cached[ROUND_UP(VECTOR_TEMPS, 16)];
     uint8_t rdx_is_sign;        /* of RAX, at this size */
 } Facts;
 
@@ -101,7 +101,16 @@ typedef struct State {
     Facts facts;
 } State;
 
-Flags flags_for(Flags flags, FlagClass classes);
+static inline Flags flags_for(Flags flags, FlagClass classes)
+{
+    const Flags part = { .part = 7, .part_size = 3, .part_reg = 31, .bit = 63 };
+    FlagClass in_part = flags.part ? part_classes(flags.part) : 0;
+
+    flags.word &= (classes & ~in_part ? ~part.word : 0) |
+                  (classes & in_part ? part.word : 0);
+    return flags;
+}
+
 void facts_intersect(Facts *facts, const Facts *other);
 bool facts_imply(const Facts *facts, const Facts *other);
 
