@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
 lid_ss.add(files(
+  'cache/ahead.c',
+  'cache/entry-points.c',
   'cache/placing.c',
   'cache/saving.c',
   'cache/segments.c',
@@ -44,6 +46,7 @@ lid_ss.add(when: 'TARGET_X86_64', if_true: files(
   'x86_64/machine.c',
   'x86_64/native-call.c',
   'x86_64/prologue.c',
+  'x86_64/references.c',
   'x86_64/signal-state.c',
 ))
 specific_ss.add(when: 'TARGET_I386', if_true: files('x86_64/signal-state.c'))

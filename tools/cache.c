@@ -14,6 +14,7 @@
 #include "linux-user/report/json.h"
 #include "linux-user/settings/settings.h"
 #include "tcg/store/listing.h"
+#include "tools/cache-compile.h"
 #include "tools/tool.h"
 
 /* Seconds to wait for writers.  On a busy machine there is always one. */
@@ -27,6 +28,8 @@ static const char usage[] =
     "  list                     show each image, most recently used first\n"
     "  verify                   check every image; fail if one is bad\n"
     "  warm -- PROGRAM [ARG...] run a program and store its code\n"
+    "  compile PATH...          store the code of programs, with what they need,\n"
+    "                           and of folders, without running any\n"
     "  prune                    remove bad images, and old ones over the "
     "limit\n"
     "  clear                    remove all images\n"
@@ -41,6 +44,7 @@ typedef struct Cache {
     bool is_system;
     bool json;
     char **program;
+    char **paths;
     TbcStore store;         /* closed if the directory does not exist */
     TbcListing images;
 } Cache;
@@ -300,17 +304,27 @@ static void send_output_to_stderr(void *opaque)
     dup2(STDERR_FILENO, STDOUT_FILENO);
 }
 
+/* The start of a command for an emulator that fills this cache. */
+static GStrvBuilder *emulator_for(const Cache *cache)
+{
+    g_autofree char *limit = g_strdup_printf("%" PRIu64,
+                                             settings.tb_cache_size);
+    GStrvBuilder *builder = g_strv_builder_new();
+
+    g_strv_builder_add_many(builder, tool_emulator(), "-tb-cache", cache->dir,
+                            "-tb-cache-size", limit, NULL);
+    if (cache->is_system) {
+        g_strv_builder_add_many(builder, "-tb-cache-system", "off", NULL);
+    }
+    return builder;
+}
+
 /* Returns the program's status as a shell would, or -1. */
 static int run_program(const Cache *cache, GError **error)
 {
     g_autofree char *program = g_find_program_in_path(cache->program[0]);
-    g_autofree char *limit = g_strdup_printf("%" PRIu64,
-                                             settings.tb_cache_size);
-    const char *flags[] = {
-        tool_emulator(), "-tb-cache", cache->dir, "-tb-cache-size", limit,
-        "-0", cache->program[0],
-    };
-    g_autoptr(GPtrArray) argv = g_ptr_array_new();
+    g_autoptr(GStrvBuilder) builder = emulator_for(cache);
+    g_auto(GStrv) command = NULL;
     int status;
 
     if (!program) {
@@ -318,18 +332,10 @@ static int run_program(const Cache *cache, GError **error)
                     "%s: no such program", cache->program[0]);
         return -1;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++) {
-        g_ptr_array_add(argv, (char *)flags[i]);
-    }
-    if (cache->is_system) {
-        g_ptr_array_add(argv, "-tb-cache-system");
-        g_ptr_array_add(argv, "off");
-    }
-    for (char **word = cache->program; *word; word++) {
-        g_ptr_array_add(argv, word == cache->program ? program : *word);
-    }
-    g_ptr_array_add(argv, NULL);
-    if (!g_spawn_sync(NULL, (char **)argv->pdata, NULL,
+    g_strv_builder_add_many(builder, "-0", cache->program[0], program, NULL);
+    g_strv_builder_addv(builder, (const char **)cache->program + 1);
+    command = g_strv_builder_end(builder);
+    if (!g_spawn_sync(NULL, command, NULL,
                       G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_SEARCH_PATH,
                       cache->json ? send_output_to_stderr : NULL, NULL,
                       NULL, NULL, &status, error)) {
@@ -338,21 +344,38 @@ static int run_program(const Cache *cache, GError **error)
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
+static bool open_for_writing(Cache *cache)
+{
+    mode_t mode = cache->is_system ? 0755 : 0700;
+    TbcError refusal;
+
+    if (cache->is_system && geteuid() != 0) {
+        return tool_fail(false, "only root can fill the system cache");
+    }
+    tbc_store_close(&cache->store);
+    return (tbc_store_create(cache->dir, mode, &refusal) &&
+            tbc_store_open(&cache->store, cache->dir, geteuid(), &refusal) &&
+            tbc_store_is_writable(&cache->store, &refusal)) ||
+           tool_fail(false, "%s: %s", cache->dir, refusal.message);
+}
+
+static int compile(Cache *cache)
+{
+    g_autoptr(GStrvBuilder) builder = emulator_for(cache);
+    g_auto(GStrv) emulator = g_strv_builder_end(builder);
+
+    return open_for_writing(cache)
+           ? cache_compile(cache->paths, emulator, cache->dir, cache->json)
+           : EXIT_FAILURE;
+}
+
 static int warm(Cache *cache)
 {
     g_autoptr(GError) error = NULL;
-    mode_t mode = cache->is_system ? 0755 : 0700;
-    TbcError refusal;
     int status;
 
-    if (cache->is_system && geteuid() != 0) {
-        return tool_fail(EXIT_FAILURE, "only root can fill the system cache");
-    }
-    tbc_store_close(&cache->store);
-    if (!tbc_store_create(cache->dir, mode, &refusal) ||
-        !tbc_store_open(&cache->store, cache->dir, geteuid(), &refusal) ||
-        !tbc_store_is_writable(&cache->store, &refusal)) {
-        return tool_fail(EXIT_FAILURE, "%s: %s", cache->dir, refusal.message);
+    if (!open_for_writing(cache)) {
+        return EXIT_FAILURE;
     }
     status = run_program(cache, &error);
     if (status < 0) {
@@ -371,7 +394,8 @@ static const struct {
     int (*run)(Cache *cache);
 } commands[] = {
     { "stats", stats }, { "list", list }, { "verify", verify },
-    { "warm", warm }, { "prune", prune }, { "clear", clear },
+    { "warm", warm }, { "compile", compile },
+    { "prune", prune }, { "clear", clear },
 };
 
 static int run_command(Cache *cache, char **words)
@@ -388,6 +412,11 @@ static int run_command(Cache *cache, char **words)
             cache->program = words + 1 + !g_strcmp0(words[1], "--");
             if (!cache->program[0]) {
                 return tool_fail(TOOL_EXIT_USAGE, "name a program after --");
+            }
+        } else if (commands[i].run == compile) {
+            cache->paths = words + 1 + !g_strcmp0(words[1], "--");
+            if (!cache->paths[0]) {
+                return tool_fail(TOOL_EXIT_USAGE, "name a program or a folder");
             }
         } else if (words[1]) {
             return tool_fail(TOOL_EXIT_USAGE, "unexpected argument '%s'",

@@ -4,9 +4,11 @@ tools_sources = files(
   'binfmt.c',
   'bundle.c',
   'cache.c',
+  'cache-compile.c',
   'explain.c',
   'main.c',
   'needed.c',
+  'objects.c',
   'profile.c',
   'profile-data.c',
 )

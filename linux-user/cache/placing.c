@@ -25,57 +25,75 @@ static bool places_objects(void)
     return cache_has_seed && !settings.secure;
 }
 
-/* Returns the size in memory of a movable ELF file, or 0. */
-static uint64_t movable_size(int fd, const Elf64_Ehdr *header, size_t head_size)
-{
-    g_autofree Elf64_Phdr *segments = NULL;
-    uint64_t start = UINT64_MAX, end = 0;
-    size_t size;
+typedef struct Layout {
+    TbcDigest identity;
+    uint64_t size;              /* in memory; 0 unless it is a movable object */
+    uint64_t alignment;
+} Layout;
 
-    if (head_size < sizeof(*header) ||
-        memcmp(header->e_ident, ELFMAG, SELFMAG) || header->e_type != ET_DYN ||
-        header->e_machine != guest_machine.abi->machine) {
-        return 0;
-    }
+static void measure(int fd, const Elf64_Ehdr *header, Layout *layout)
+{
     /* Tools that rewrite a file, as BOLT does, put these near its end. */
-    size = header->e_phnum * sizeof(*segments);
-    segments = g_malloc(size);
+    size_t size = header->e_phnum * sizeof(Elf64_Phdr);
+    g_autofree Elf64_Phdr *segments = g_malloc(size);
+    uint64_t start = UINT64_MAX, end = 0, alignment = 1;
+
     if (pread(fd, segments, size, header->e_phoff) != size) {
-        return 0;
+        return;
     }
     for (int i = 0; i < header->e_phnum; i++) {
         if (segments[i].p_type == PT_LOAD) {
             start = MIN(start, segments[i].p_vaddr & TARGET_PAGE_MASK);
             end = MAX(end, segments[i].p_vaddr + segments[i].p_memsz);
+            alignment |= segments[i].p_align;
         }
     }
-    return end > start ? end - start : 0;
+    layout->size = end > start ? end - start : 0;
+    layout->alignment = alignment > 1 ? pow2ceil(alignment - 1) : 1;
 }
 
-/* Returns 0 unless @length bytes are room for the object in @fd. */
-static vaddr place(int fd, vaddr length)
+static Layout layout_of(int fd)
 {
     union {
         Elf64_Ehdr header;
         uint8_t bytes[TBC_IDENTITY_BYTES];
     } head;
+    Layout layout = { .alignment = 1 };
     struct stat status;
-    TbcDigest identity;
     size_t size;
 
     if (fstat(fd, &status) || !S_ISREG(status.st_mode)) {
-        return 0;
+        return layout;
     }
     size = MIN(status.st_size, sizeof(head));
-    if (pread(fd, &head, size, 0) != size ||
-        movable_size(fd, &head.header, size) - 1 >= length) {
+    if (size >= sizeof(head.header) && pread(fd, &head, size, 0) == size &&
+        !memcmp(head.header.e_ident, ELFMAG, SELFMAG) &&
+        head.header.e_type == ET_DYN &&
+        head.header.e_machine == guest_machine.abi->machine) {
+        layout.identity = tbc_object_identity(&head, status.st_size);
+        measure(fd, &head.header, &layout);
+    }
+    return layout;
+}
+
+uint64_t cache_alignment_of(int fd)
+{
+    return layout_of(fd).alignment;
+}
+
+/* Loaders ask for different lengths, but must all get the same address. */
+vaddr cache_place_object(int fd, vaddr length)
+{
+    Layout layout = layout_of(fd);
+
+    if (layout.size - 1 >= length) {
         return 0;
     }
-    identity = tbc_object_identity(&head, status.st_size);
     for (int choice = 0; choice < TBC_PLACEMENT_CHOICES; choice++) {
-        vaddr address = tbc_preferred_address(cache_seed, identity, choice,
-                                              length, low_addresses_bits());
+        vaddr address = tbc_preferred_address(cache_seed, layout.identity, choice,
+                                              layout.size, low_addresses_bits());
 
+        address &= -MIN(layout.alignment, GiB);
         if (!address || page_check_range_empty(address, address + length - 1)) {
             return address;
         }
@@ -89,7 +107,7 @@ vaddr tb_cache_place_elf(vaddr hint, vaddr length, int fd)
     if (!places_objects() || (hint && !(hint >> low_addresses_bits()))) {
         return hint;
     }
-    return place(fd, length) ?: hint;
+    return cache_place_object(fd, length) ?: hint;
 }
 
 vaddr tb_cache_place_mapping(vaddr hint, vaddr length, int prot, int flags,
@@ -107,7 +125,7 @@ vaddr tb_cache_place_mapping(vaddr hint, vaddr length, int prot, int flags,
         return hint;
     }
     opened_fd = -1;
-    return place(fd, length);
+    return cache_place_object(fd, length);
 }
 
 int tb_cache_opened(int fd, int flags)

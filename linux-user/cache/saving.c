@@ -15,6 +15,10 @@
 #include "tcg/links.h"
 #include "tcg/store/detach.h"
 
+#define MAX_WAIT_MS 10000
+/* The kernel's PROC_PID_INIT_INO. */
+#define FIRST_PID_NAMESPACE 0xeffffffcu
+
 typedef struct Advice {
     int advice;
     vaddr start, end;       /* adjacent regions that have yet to get it */
@@ -74,6 +78,14 @@ static void keep_due_updates(GArray *updates, TbcStore *store)
     }
 }
 
+/* The guest would get the SIGXFSZ. */
+static bool may_write_files(void)
+{
+    struct rlimit limit;
+
+    return !getrlimit(RLIMIT_FSIZE, &limit) && limit.rlim_cur >= TBC_MAX_FILE_SIZE;
+}
+
 static bool save(GArray *updates, bool exiting, TbcError *error)
 {
     g_auto(TbcStore) store = TBC_STORE_CLOSED;
@@ -88,8 +100,11 @@ static bool save(GArray *updates, bool exiting, TbcError *error)
     if (updates->len == 0) {
         return true;
     }
+    /* A writer would be this process's child, for the next program to see. */
     if (!exiting && tbc_adopts_orphans()) {
-        return tbc_fail(error, "the writer would be a visible child");
+        return may_write_files()
+               ? tbc_write_now(&cache_stores, updates, link_patch, NULL, error)
+               : tbc_fail(error, "the size of files is limited");
     }
 
     /*
@@ -101,6 +116,40 @@ static bool save(GArray *updates, bool exiting, TbcError *error)
                                log_fd());
     advise_guest_memory(MADV_DOFORK);
     return started || tbc_fail(error, "cannot start the writer");
+}
+
+bool cache_save_now(uint64_t *blocks, uint64_t *size, TbcError *error)
+{
+    g_autoptr(GArray) updates = tb_cache_updates();
+    TbcWritten written = { };
+    bool saved;
+
+    for (guint i = 0; i < updates->len; i++) {
+        g_array_index(updates, TbcUpdate, i).is_forced = true;
+    }
+    saved = tbc_write_now(&cache_stores, updates, link_patch, &written, error);
+    *blocks = written.new_blocks;
+    *size = written.bytes ?: *size;
+    return saved;
+}
+
+static bool is_in_pid_namespace(void)
+{
+    struct stat status;
+
+    return stat("/proc/self/ns/pid", &status) ||
+           status.st_ino != FIRST_PID_NAMESPACE;
+}
+
+/* When process 1 of a container ends, the kernel kills all the writers. */
+static void wait_if_container_may_end(void)
+{
+    g_auto(TbcStore) store = TBC_STORE_CLOSED;
+
+    if (getppid() <= 1 && (getpid() == 1 || is_in_pid_namespace()) &&
+        tbc_store_open(&store, cache_stores.user_dir, cache_stores.user, NULL)) {
+        tbc_store_wait(&store, MAX_WAIT_MS);
+    }
 }
 
 void tb_cache_save(bool exiting)
@@ -116,6 +165,9 @@ void tb_cache_save(bool exiting)
             log_cache("%s: not saved: %s", cache_stores.user_dir,
                       error.message);
         }
+    }
+    if (exiting) {
+        wait_if_container_may_end();
     }
 }
 

@@ -41,4 +41,9 @@ typedef enum GuestCopy {
 /* Whether @code begins as @function does, allowing for relocation. */
 GuestCopy guest_compare_copy(GuestCode code, GuestCode function);
 
+/* Gives the addresses that @code seems to take. Some may be wrong. */
+typedef void GuestReferenceFunc(uint64_t address, void *opaque);
+void guest_find_references(GuestCode code, GuestReferenceFunc *note,
+                           void *opaque);
+
 #endif

@@ -16,6 +16,7 @@ typedef struct GuestMachine {
     const LidAbi *abi;          /* with the ELF machine and its relocations */
     int address_bits;
     const char *loader;         /* glibc's; it knows the library directories */
+    const char *library_path;   /* the usual ones, with colons */
     const char *stock_name;     /* of QEMU's emulator, and of ours when built */
     const char *installed_name; /* which leaves that to the distribution */
 

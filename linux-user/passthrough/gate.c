@@ -13,6 +13,7 @@
 #include "linux-user/guest/machine.h"
 #include "linux-user/object/guest-object.h"
 #include "linux-user/passthrough/gate.h"
+#include "tcg/cache/cache.h"
 
 static GHashTable *gates;
 
@@ -75,6 +76,7 @@ void gate_add_resolved(vaddr resolver, vaddr pc)
     if (is_improvement(pc, gate->function)) {
         store(pc, (Gate) { GATE_FUNCTION, gate->function });
         tb_invalidate_phys_range(pc, pc);
+        tb_cache_hide(pc);
     }
 }
 

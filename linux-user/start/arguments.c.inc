@@ -13,6 +13,8 @@ SETTINGS_OPTIONS(SETTING_ARGUMENT)
   "switch optimisations off (use 'help' for a list)" },
 { "launcher", "", true, child_add_launcher_word, "word",
   "a word of the command that starts a child emulator" },
+{ "precompile", "", true, ahead_request, "alone|threaded",
+  "internal: store the file's code in the cache, and run nothing" },
 { "inherit", "", false, options_handled_elsewhere, "",
   "internal: the options come from a parent emulator" },
 { "handed-over", "", false, options_handled_elsewhere, "",

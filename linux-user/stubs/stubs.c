@@ -13,6 +13,7 @@
 #include "user-internals.h"
 #include "user/safe-syscall.h"
 #include "lid/libc/fork.h"
+#include "linux-user/cache/ahead.h"
 #include "linux-user/cache/tb-cache.h"
 #include "linux-user/code/checked.h"
 #include "linux-user/code/file-writes.h"
@@ -185,6 +186,17 @@ void guest_new_thread(CPUArchState *env)
 /* cache/ */
 
 void tb_cache_rule_out(const char *reason)
+{
+}
+
+bool ahead_is_requested;
+
+int ahead_load(int fd)
+{
+    g_assert_not_reached();
+}
+
+void ahead_compile_if_requested(CPUState *cpu)
 {
 }
 

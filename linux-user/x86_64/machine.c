@@ -106,6 +106,8 @@ const GuestMachine guest_machine = {
     .abi = &lid_abi_x86_64,
     .address_bits = 47,
     .loader = "/lib64/ld-linux-x86-64.so.2",
+    .library_path = "/lib/x86_64-linux-gnu:/usr/lib/x86_64-linux-gnu:/lib64:"
+                    "/usr/lib64:/lib:/usr/local/lib:/usr/lib",
     .stock_name = "qemu-x86_64",
     .installed_name = "qemu-lid-x86_64",
     .read_constant = read_constant,

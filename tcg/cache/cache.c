@@ -26,6 +26,7 @@ QEMU_BUILD_BUG_ON(TBC_GUEST_PAGE != TARGET_PAGE_SIZE);
 
 #define MAX_IMAGES  4096
 #define MAX_MODES   4
+#define MAX_HIDDEN  64
 
 /* The code for one key.  It outlives its segment, which may be loaded again. */
 typedef struct Entry {
@@ -46,6 +47,8 @@ typedef struct Segment {
     TbCacheSegment source;
     unsigned mode_count;    /* modes are only ever added */
     Mode modes[MAX_MODES];
+    unsigned hidden_count;  /* and so are these */
+    uint32_t hidden[MAX_HIDDEN];
 } Segment;
 
 typedef struct Mapping {
@@ -223,8 +226,9 @@ static Mode *add_mode(Segment *segment, uint32_t flags, uint32_t cflags)
 
         bind_entry(entry, source);
         if (!entry->image &&
-            !load_from(stores->user_dir, stores->user, entry, mode)) {
-            load_from(stores->system_dir, 0, entry, mode);
+            !load_from(stores->user_dir, stores->user, entry, mode) &&
+            load_from(stores->system_dir, 0, entry, mode)) {
+            entry->update.shared_size = entry->image->file_size;
         }
         mode->entry = entry;
         mode->image = entry->image;
@@ -274,6 +278,33 @@ static const Mode *add_mode_at(vaddr pc, uint32_t flags, uint32_t cflags)
     return NULL;
 }
 
+const TbcImage *tb_cache_image(vaddr pc, uint32_t flags, uint32_t cflags)
+{
+    const Mode *mode = add_mode_at(pc, flags, cflags);
+
+    return mode ? mode->image : NULL;
+}
+
+void tb_cache_hide(vaddr pc)
+{
+    Segment *segment = find_segment(pc, pc);
+
+    if (segment && segment->hidden_count < MAX_HIDDEN) {
+        segment->hidden[segment->hidden_count] = pc - segment->source.start;
+        qatomic_store_release(&segment->hidden_count, segment->hidden_count + 1);
+    }
+}
+
+static bool is_hidden(Segment *segment, uint32_t offset)
+{
+    for (unsigned i = qatomic_load_acquire(&segment->hidden_count); i--;) {
+        if (segment->hidden[i] == offset) {
+            return true;
+        }
+    }
+    return false;
+}
+
 TranslationBlock *tb_cache_lookup(CPUState *cpu, vaddr pc, uint64_t cs_base,
                                   uint32_t flags, uint32_t cflags)
 {
@@ -292,7 +323,7 @@ TranslationBlock *tb_cache_lookup(CPUState *cpu, vaddr pc, uint64_t cs_base,
         return NULL;
     }
     block = tbc_image_find(mode->image, pc - mode->image->guest_address);
-    return block && block->guest_size
+    return block && block->guest_size && !is_hidden(segment, block->guest)
            ? describe(&tb, mode->image, block, flags, cflags) : NULL;
 }
 

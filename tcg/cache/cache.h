@@ -10,6 +10,7 @@
 
 #include "exec/vaddr.h"
 
+struct TbcHeader;
 struct TbcStores;
 
 /* Guest code that comes from a file, at an address where it will be again. */
@@ -41,6 +42,12 @@ void tb_cache_drop_range(vaddr start, vaddr last, const char *reason);
  */
 TranslationBlock *tb_cache_lookup(CPUState *cpu, vaddr pc, uint64_t cs_base,
                                   uint32_t flags, uint32_t cflags);
+
+/* The image that serves @pc, or NULL. */
+const struct TbcHeader *tb_cache_image(vaddr pc, uint32_t flags, uint32_t cflags);
+
+/* Keeps lookups from finding a stored block, where a gate has appeared. */
+void tb_cache_hide(vaddr pc);
 
 /* These surround a translation.  @size includes the unwind data. */
 void tb_cache_before_translation(CPUState *cpu, vaddr pc, uint64_t cs_base,

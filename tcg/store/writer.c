@@ -27,6 +27,8 @@ typedef struct Writer {
     GArray *updates;
     TbcPatchFn *patch;
     int log_fd;
+    TbcWritten written;
+    TbcError error;         /* the last */
 } Writer;
 
 const TbcImage *tbc_load(const char *path, uid_t user,
@@ -60,6 +62,14 @@ static bool is_worthwhile(const TbcUpdate *update, const TbcImage *old,
     }
     if (size + added > MIN(size_limit, TBC_MAX_CODE_SIZE)) {
         return tbc_fail(error, "the image would be over the size limit");
+    }
+    if (update->is_forced) {
+        return true;
+    }
+    /* Each container would otherwise make its own copy of every large image. */
+    if (update->shared_size >= REWRITE_BYTES_PER_SECOND &&
+        added < update->shared_size / SMALL_FRACTION) {
+        return tbc_fail(error, "little is new to the system's image");
     }
     if (added < size / SMALL_FRACTION &&
         (uint64_t)(time(NULL) - old->written) <
@@ -129,25 +139,36 @@ static const TbcImage *build(const Writer *writer, const TbcUpdate *update,
 }
 
 /* Returns the number of blocks in the new image, or 0. */
-static uint32_t write_image(const Writer *writer, TbcStore *store,
+static uint32_t write_image(Writer *writer, TbcStore *store,
                             const TbcUpdate *update, TbcError *error)
 {
     int draft = tbc_store_begin_draft(store, update->identity.key, error);
     g_autoptr(TbcBuilder) builder = NULL;
     const TbcImage *old, *image;
+    uint32_t old_count;
 
     if (draft < 0) {
         return 0;
     }
     old = load_old(writer->stores, update);
+    old_count = old ? tbc_block_count(old) : 0;
+    if (update->is_forced && !tbc_journal_size(update->journal, old)) {
+        g_clear_pointer(&old, tbc_store_unmap);
+        tbc_store_discard(store, draft, update->identity.key);
+        return old_count;
+    }
     image = build(writer, update, old, &builder, error);
     g_clear_pointer(&old, tbc_store_unmap);
     if (!image) {
         tbc_store_discard(store, draft, update->identity.key);
         return 0;
     }
-    return tbc_store_publish(store, draft, image, error)
-           ? tbc_block_count(image) : 0;
+    if (!tbc_store_publish(store, draft, image, error)) {
+        return 0;
+    }
+    writer->written.new_blocks += tbc_block_count(image) - old_count;
+    writer->written.bytes += image->file_size;
+    return tbc_block_count(image);
 }
 
 static bool log_outcome(int fd, const TbcHeader *identity, uint32_t blocks,
@@ -169,11 +190,12 @@ static bool log_outcome(int fd, const TbcHeader *identity, uint32_t blocks,
 
 static void write_images(void *opaque)
 {
-    const Writer *writer = opaque;
+    Writer *writer = opaque;
     const TbcStores *stores = writer->stores;
     g_auto(TbcStore) store = TBC_STORE_CLOSED;
 
-    if (!tbc_store_open(&store, stores->user_dir, stores->user, NULL)) {
+    if (!tbc_store_open(&store, stores->user_dir, stores->user,
+                        &writer->error)) {
         return;
     }
     for (guint i = 0; i < writer->updates->len; i++) {
@@ -181,6 +203,9 @@ static void write_images(void *opaque)
         TbcError error = { 0 };
         uint32_t blocks = write_image(writer, &store, update, &error);
 
+        if (*error.message) {
+            writer->error = error;
+        }
         if (writer->log_fd >= 0) {
             log_outcome(writer->log_fd, &update->identity, blocks, &error);
         }
@@ -198,4 +223,19 @@ bool tbc_start_writer(const TbcStores *stores, TbcStore *store,
 
     close(kept[0]);
     return started;
+}
+
+bool tbc_write_now(const TbcStores *stores, GArray *updates, TbcPatchFn *patch,
+                   TbcWritten *written, TbcError *error)
+{
+    Writer writer = { stores, updates, patch, -1 };
+
+    if (updates->len) {
+        write_images(&writer);
+    }
+    if (written) {
+        *written = writer.written;
+    }
+    *error = writer.error;
+    return !*error->message;
 }

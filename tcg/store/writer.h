@@ -22,7 +22,13 @@ typedef struct TbcUpdate {
     TbcJournal *journal;
     const uint8_t *guest;   /* the segment, in a mapping of its file */
     bool replaces;          /* the stored file is known to be unusable */
+    bool is_forced;         /* however little is new */
+    uint32_t shared_size;   /* of the system's image, if that is in use */
 } TbcUpdate;
+
+typedef struct TbcWritten {
+    uint64_t new_blocks, bytes;
+} TbcWritten;
 
 /* Maps an image of the store at @path, if it was made from @guest. */
 const TbcImage *tbc_load(const char *path, uid_t user,
@@ -36,5 +42,9 @@ bool tbc_update_is_due(const TbcUpdate *update, TbcStore *store,
 /* Starts the writer.  It explains itself on @log_fd, unless that is -1. */
 bool tbc_start_writer(const TbcStores *stores, TbcStore *store,
                       GArray *updates, TbcPatchFn *patch, int log_fd);
+
+/* Does the writer's work in this process. @written may be NULL. */
+bool tbc_write_now(const TbcStores *stores, GArray *updates, TbcPatchFn *patch,
+                   TbcWritten *written, TbcError *error);
 
 #endif
