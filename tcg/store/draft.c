@@ -57,7 +57,7 @@ static bool write_all(int fd, const uint8_t *data, size_t size)
     return true;
 }
 
-/* No fsync: after a crash, the checksum makes a torn image a miss. */
+/* After a crash, the checksum makes a torn image a miss. */
 bool tbc_store_publish(TbcStore *store, int draft, const TbcImage *image,
                        TbcError *error)
 {
@@ -70,6 +70,7 @@ bool tbc_store_publish(TbcStore *store, int draft, const TbcImage *image,
         tbc_store_discard(store, draft, image->key);
         return false;
     }
+    tbc_note_use(draft, image, false);
     close(draft);
     return true;
 }

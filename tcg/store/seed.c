@@ -38,8 +38,8 @@ static bool read_seed(int fd, TbcDigest *seed, TbcError *error)
 
 bool tbc_store_read_seed(TbcStore *store, TbcDigest *seed, TbcError *error)
 {
-    size_t size;
-    int fd = tbc_open_file(store, (TbcName) { SEED_NAME }, &size, error);
+    struct stat status;
+    int fd = tbc_open_file(store, (TbcName) { SEED_NAME }, &status, error);
     bool found = fd >= 0 && read_seed(fd, seed, error);
 
     if (fd >= 0) {

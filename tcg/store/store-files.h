@@ -27,7 +27,9 @@ bool tbc_is_trusted_file(TbcStore *store, int fd, struct stat *status,
                          TbcError *error);
 
 /* Opens a trusted file for reading, or returns -1. */
-int tbc_open_file(TbcStore *store, TbcName name, size_t *size, TbcError *error);
+int tbc_open_file(TbcStore *store, TbcName name, struct stat *status,
+                  TbcError *error);
+void tbc_note_use(int fd, const TbcImage *image, bool was_sealed);
 bool tbc_fail_open(int dir, const char *name, const char *action,
                    TbcError *error);
 

@@ -13,6 +13,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
+#include <time.h>
 #include <unistd.h>
 #include "tcg/store/store-files.h"
 
@@ -160,30 +161,59 @@ bool tbc_is_trusted_file(TbcStore *store, int fd, struct stat *status,
     return tbc_is_trusted(status, store->user, "file", error);
 }
 
-int tbc_open_file(TbcStore *store, TbcName name, size_t *size, TbcError *error)
+int tbc_open_file(TbcStore *store, TbcName name, struct stat *status,
+                  TbcError *error)
 {
     int fd = openat(store->fd, name.text, O_RDONLY | OPEN_FLAGS);
-    struct stat status;
 
     if (fd < 0) {
         tbc_fail_open(store->fd, name.text, "open the file", error);
         return -1;
     }
-    if (!tbc_is_trusted_file(store, fd, &status, error)) {
+    if (!tbc_is_trusted_file(store, fd, status, error)) {
         close(fd);
         return -1;
     }
-    *size = status.st_size;
     return fd;
 }
 
-static const TbcImage *map_file(int fd, size_t size, TbcMapMode mode,
-                                TbcError *error)
+/*
+ * Checksums would be most of a start with large images. So once one is on the
+ * disk and checked, its time of change gets nanoseconds that only it would have.
+ * Any write breaks that seal.
+ */
+#define MIN_SEALED_SIZE (1 << 20)
+
+static long seal_of(const TbcHeader *header)
+{
+    return 1 + header->checksum.low % 999999999;
+}
+
+static bool is_sealed(const TbcHeader *header, const struct stat *status)
+{
+    return status->st_size >= MIN_SEALED_SIZE &&
+           status->st_mtim.tv_nsec == seal_of(header);
+}
+
+/* The modification time is the last use: many mounts lack atime. */
+void tbc_note_use(int fd, const TbcImage *image, bool was_sealed)
+{
+    struct timespec times[] = {
+        { .tv_nsec = UTIME_OMIT }, { time(NULL), seal_of(image) }
+    };
+    bool seals = was_sealed ||
+                 (image->file_size >= MIN_SEALED_SIZE && !fdatasync(fd));
+
+    futimens(fd, seals ? times : NULL);
+}
+
+static const TbcImage *map_file(int fd, const struct stat *status,
+                                TbcMapMode mode, TbcError *error)
 {
     int prot = PROT_READ | (mode == TBC_MAP_EXECUTE ? PROT_EXEC : 0);
-    /* The checksum is about to read every page. */
-    int flags = MAP_PRIVATE | (mode == TBC_MAP_PEEK ? 0 : MAP_POPULATE);
+    size_t size = status->st_size;
     TbcHeader header = { 0 };
+    bool reads_all;
     void *data;
 
     /* Refuse a huge foreign file before mapping it. */
@@ -194,12 +224,15 @@ static const TbcImage *map_file(int fd, size_t size, TbcMapMode mode,
     if (!tbc_header_check(&header, size, error)) {
         return NULL;
     }
-    data = mmap(NULL, size, prot, flags, fd, 0);
+    reads_all = mode == TBC_MAP_READ ||
+                (mode == TBC_MAP_EXECUTE && !is_sealed(&header, status));
+    data = mmap(NULL, size, prot, MAP_PRIVATE | (reads_all ? MAP_POPULATE : 0),
+                fd, 0);
     if (data == MAP_FAILED) {
         tbc_fail_errno(error, "map the file");
         return NULL;
     }
-    if (mode != TBC_MAP_PEEK && !tbc_image_parse(data, size, error)) {
+    if (reads_all && !tbc_image_parse(data, size, error)) {
         munmap(data, size);
         return NULL;
     }
@@ -210,21 +243,20 @@ const TbcImage *tbc_store_map(TbcStore *store, TbcName name, TbcMapMode mode,
                               TbcError *error)
 {
     const TbcImage *image;
-    size_t size;
-    int fd = tbc_open_file(store, name, &size, error);
+    struct stat status;
+    int fd = tbc_open_file(store, name, &status, error);
 
     if (fd < 0) {
         return NULL;
     }
-    image = map_file(fd, size, mode, error);
+    image = map_file(fd, &status, mode, error);
     if (image && strcmp(tbc_image_name(image->key).text, name.text)) {
         tbc_fail(error, "the file was made for another key");
         tbc_store_unmap(image);
         image = NULL;
     }
     if (image && mode == TBC_MAP_EXECUTE) {
-        /* The modification time is the last use: many mounts lack atime. */
-        futimens(fd, NULL);
+        tbc_note_use(fd, image, is_sealed(image, &status));
     }
     close(fd);
     return image;

@@ -1,0 +1,126 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""qemu-lid cache compile, and the emulator's -precompile."""
+
+import os
+import shutil
+
+import pytest
+from cache.support import build_guest, build_plugin
+from harness import compile_c
+
+LIBC = "/usr/lib/x86_64-linux-gnu/libc.so.6"
+LOADER = "/lib64/ld-linux-x86-64.so.2"
+NO_LIDS = ["-lid", "none"]
+
+
+def precompile(cache, *files, flags=()):
+    for file in files:
+        result = cache.run(file, flags=[*flags, "-precompile", "alone"])
+        assert (result.status, result.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("flags", [[], ["-no-pie"], ["-static", "-DSTATIC"],
+                                   ["-Wl,-z,max-page-size=0x200000"]],
+                         ids=["pie", "fixed", "static", "aligned"])
+def test_a_stripped_program_needs_little_translation(native_cache, flags):
+    cache = native_cache
+    program = build_guest(cache.scratch / "program", "-s", *flags)
+    cold = cache.emulator.run(*NO_LIDS, program, "sort")
+    assert cache.tool("compile", program, env={"QEMU_LID": "none"}).status == 0
+    first = cache.check(program, "sort", flags=NO_LIDS)
+    assert cache.hit(program)
+    assert first.blocks("translated") < cold.blocks("translated") / 20
+
+
+def test_on_each_host_with_native_calls(cache, guest):
+    cold = cache.emulator.run(guest, "sort")
+    precompile(cache, guest, LIBC, LOADER)
+    first = cache.check(guest, "sort")
+    assert cache.hit(guest) and cache.hit("libc.so.6") and cache.hit("ld-linux-x86-64.so.2")
+    assert first.blocks("translated") < cold.blocks("translated") / 10
+    assert first.native("libc.so.6") == cold.native("libc.so.6") > 0
+
+
+def test_later_runs_add_to_it(native_cache, static_guest):
+    cache = native_cache
+    assert cache.ask("compile", static_guest)["compiled"] == 1
+    first, second = (cache.check(static_guest, "sort") for _ in range(2))
+    assert second.blocks("from_cache") >= first.blocks("from_cache") > 0
+    again = cache.ask("compile", static_guest)
+    assert (again["compiled"], again["current"], again["skipped"]) == (0, 1, [])
+
+
+def test_it_completes_what_a_run_stored(native_cache, static_guest):
+    cache = native_cache
+    _, warm = cache.warm(static_guest, "answer")
+    assert cache.ask("compile", static_guest)["compiled"] == 1
+    assert cache.check(static_guest, "sort").blocks("from_cache") > 2 * warm.blocks("from_cache")
+
+
+def test_a_folder_with_damaged_files(native_cache):
+    cache = native_cache
+    root = cache.scratch / "root"
+    (root / "lib").mkdir(parents=True)
+    plugin = build_plugin(root / "lib/plugin.so", 1).read_bytes()
+    os.link(root / "lib/plugin.so", root / "lib/same.so")
+    (root / "outside").symlink_to("/usr/bin")
+    (root / "text").write_text("not ELF")
+    os.mkfifo(root / "fifo")
+    (root / "header").write_bytes(plugin[:40])
+    (root / "truncated").write_bytes(plugin[:5000])
+    summary = cache.ask("compile", root)
+    assert summary["compiled"] == 1
+    assert {each["file"]: each["reason"] for each in summary["skipped"]} == {
+        str(root / "header"): "its ELF header is damaged",
+        str(root / "truncated"): "it is truncated"}
+
+
+def test_nothing_runs(native_cache):
+    cache = native_cache
+    source = cache.scratch / "marker.c"
+    source.write_text('#include <fcntl.h>\nint main(void) { return creat("ran", 0644); }\n')
+    loader = compile_c(cache.scratch / "loader", source, "-static")
+    program = compile_c(cache.scratch / "program", source, f"-Wl,--dynamic-linker={loader}",
+                        "-nostdlib", "-Wl,-e,main,--unresolved-symbols=ignore-all")
+    assert cache.ask("compile", program)["compiled"] == 2
+    assert not (cache.scratch / "ran").exists()
+
+
+def test_it_keeps_to_the_limit(native_cache, static_guest):
+    cache = native_cache
+    folder = cache.scratch / "programs"
+    folder.mkdir()
+    for n in range(6):
+        with open(shutil.copy(static_guest, folder / str(n)), "ab") as file:
+            file.write(bytes(n))
+    summary = cache.ask("compile", "--max-size", "8M", folder)
+    assert summary["compiled"] and "the cache is full" in summary["skipped"][0]["reason"]
+    assert cache.ask("stats")["bytes"] <= 8 << 20
+
+
+def test_a_missing_path_is_an_error(native_cache):
+    result = native_cache.tool("compile", "absent")
+    assert (result.status, result.stderr) == (1, "qemu-lid: absent: No such file or directory\n")
+
+
+def test_a_large_image_that_is_written_to_is_checked_again(native_cache, static_guest):
+    cache = native_cache
+    precompile(cache, static_guest)
+    cache.check(static_guest, "answer")
+    image = cache.hit(static_guest)
+    assert image.stat().st_size > 1 << 20
+    with open(image, "r+b") as file:
+        file.seek(4096)
+        file.write(bytes(64))
+    cache.check(static_guest, "answer")
+    assert cache.said(static_guest, "the checksum is wrong")
+
+
+@pytest.mark.parametrize("script", ["exec {0}", "{0}; true"], ids=["process-1", "its-child"])
+@pytest.mark.not_in_vm
+def test_a_container_that_ends_keeps_its_code(native_cache, static_guest, script):
+    cache = native_cache
+    container = ["unshare", "-Urpf", "sh", "-c", script.format('"$@"'), "sh",
+                 cache.emulator.command]
+    assert cache.run(static_guest, "answer", command=container).status == 0
+    assert cache.check(static_guest, "answer").blocks("from_cache") > 0
