@@ -300,6 +300,21 @@ static bool describe_integer(DisasContext *s, X86DecodedInsn *decode,
            can_be_atomic(insn);
 }
 
+/* A region leaves for the general case, which must then find TCG's code. */
+static bool describe_string(DisasContext *s, const X86DecodedInsn *decode,
+                            Insn *insn)
+{
+    InsnDetail *d = &insn->detail;
+
+    d->op = decode->e.gen == gen_MOVS ? DO_MOVS : DO_STOS;
+    d->size = decode->op[1].ot;
+    d->repeats = s->prefix & (PREFIX_REPZ | PREFIX_REPNZ);
+    d->writes = BIT(RDI) | (d->op == DO_MOVS) << RSI | d->repeats << RCX;
+    d->reads = d->writes | BIT(RAX);
+    d->may_fault = true;
+    return s->aflag == MO_64 && s->override < 0 && insn->pc != s->base.tb->pc;
+}
+
 #include "target/i386/regions/aarch64/describe-vector.c.inc"
 
 static bool describe_for_host(DisasContext *s, X86DecodedInsn *decode,
@@ -317,6 +332,9 @@ static bool describe_for_host(DisasContext *s, X86DecodedInsn *decode,
     }
     if (units & ~(BIT(X86_OP_SKIP) | BIT(X86_OP_INT) | BIT(X86_OP_IMM))) {
         return false;
+    }
+    if (decode->e.gen == gen_MOVS || decode->e.gen == gen_STOS) {
+        return describe_string(s, decode, insn);
     }
     meaning = meaning_of(decode->e.gen);
     return meaning && describe_integer(s, decode, meaning, insn);

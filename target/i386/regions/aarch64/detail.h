@@ -33,6 +33,7 @@ typedef enum Op {
     DO_MUL_WIDE, DO_IMUL_WIDE, DO_MULX, DO_DIV, DO_IDIV,
     DO_XADD, DO_CMPXCHG,
     DO_BSF, DO_BSR,
+    DO_MOVS, DO_STOS,
     DO_BRANCH, DO_JUMP, DO_CALL, DO_RET,
     DO_VECTOR, DO_VZEROUPPER,
 
@@ -97,7 +98,7 @@ typedef struct InsnDetail {
     uint8_t op;
     uint8_t size;
     uint8_t code;               /* the low four bits of a Jcc's */
-    bool is_locked;
+    bool is_locked, repeats;
     bool may_fault;
     /* dst = a op b. A comparison has no dst. */
     Operand dst, a, b, extra;

@@ -36,6 +36,7 @@ static EmitFunc *const emitters[DO_COUNT] = {
     [DO_XADD] = emit_xadd,
     [DO_CMPXCHG] = emit_cmpxchg,
     [DO_BSF ... DO_BSR] = emit_bit_scan,
+    [DO_MOVS ... DO_STOS] = emit_string,
     [DO_BRANCH] = emit_branch,
     [DO_JUMP] = emit_jump,
     [DO_CALL] = emit_call,

@@ -231,6 +231,8 @@ EmitFunc emit_sum, emit_sum_with_carry, emit_borrow_mask, emit_step, emit_neg,
 EmitFunc emit_shift, emit_rotate, emit_double_shift, emit_field;
 /* multiply.c */
 EmitFunc emit_imul, emit_wide_product, emit_divide;
+/* strings.c */
+EmitFunc emit_string;
 /* bits.c */
 EmitFunc emit_bit_test, emit_bit_scan, emit_count_zeros, emit_popcnt,
          emit_lowest_bit, emit_bzhi, emit_crc32;

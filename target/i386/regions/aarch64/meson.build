@@ -23,6 +23,7 @@ lid_ss.add(when: 'TARGET_X86_64', if_true: files(
   'paths.c',
   'shifts.c',
   'state.c',
+  'strings.c',
   'vector-emit.c',
   'vector-memory.c',
   'vector-registers.c',
