@@ -48,18 +48,13 @@ static intptr_t helper_offset(const char *helper)
 }
 
 #ifdef __x86_64__
+#include "tcg/x86_64/conventions.h"
 #include "tcg/x86_64/registers.c.inc"
 #include "tcg/x86_64/addresses.c.inc"
+#include "tcg/x86_64/frame.c.inc"
 #include "tcg/x86_64/exits.c.inc"
-#define tcg_out_enter_guest(s) ((void)0)
-#define tcg_out_begin_block(s) ((void)0)
-#define tcg_out_before_call(s, op) ((void)0)
 #define tcg_out_after_call(s, op) ((void)0)
 #define save_context(cpu, context) ((void)0)
-
-void tcg_pin_vectors(intptr_t offset, intptr_t stride)
-{
-}
 #else
 #include "tcg/aarch64/conventions.h"
 #include "tcg/aarch64/registers.c.inc"

@@ -9,6 +9,9 @@
 #include "tcg/cache/cache.h"
 #include "tcg/regions.h"
 #include "tcg/sse/ops.h"
+#ifdef __x86_64__
+#include "tcg/x86_64/conventions.h"
+#endif
 
 bool page_is_busy(vaddr address)
 {
@@ -72,6 +75,18 @@ bool regions_absorb_fault(CPUState *cpu, const siginfo_t *info,
 void region_note_replay(CPUState *cpu)
 {
 }
+
+#ifdef __x86_64__
+void region_emit_stubs(void)
+{
+    g_assert_not_reached();
+}
+
+void region_emit_entries(vaddr pc, bool is_region)
+{
+    g_assert_not_reached();
+}
+#endif
 
 void sse_compute_exactly(CPUArchState *env, SseCall *call)
 {

@@ -4,28 +4,8 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 
-/* No temporary is live at an exit. The stubs take their arguments in these. */
-#define REG_TARGET TCG_REG_RAX
-#define REG_SITE TCG_REG_RCX
-
 #define EXT5_PUSH_Ev 6
 #define POLL_OFFSET NEG_OFFSET(icount_decr.u32)
-
-/* Starts a short forward branch, which tcg_out_land() ends. */
-static tcg_insn_unit *tcg_out_skip(TCGContext *s, int jcc)
-{
-    tcg_out8(s, OPC_JCC_short + jcc);
-    tcg_out8(s, 0);
-    return s->code_ptr;
-}
-
-static void tcg_out_land(TCGContext *s, tcg_insn_unit *skip)
-{
-    if (skip) {
-        g_assert(s->code_ptr - skip <= INT8_MAX);
-        skip[-1] = s->code_ptr - skip;
-    }
-}
 
 /* Points the 32-bit displacement that ends at @end to the next instruction. */
 static void tcg_out_land_far(TCGContext *s, tcg_insn_unit *end)
@@ -46,9 +26,19 @@ static tcg_insn_unit *tcg_out_poll(TCGContext *s)
     return tcg_out_skip(s, JCC_JL);
 }
 
-static void tcg_out_block_entry(TCGContext *s)
+/* A call only serves to predict the return, so its callee starts with this. */
+static void tcg_out_drop_return_address(TCGContext *s)
 {
     tcg_out_pop(s, TCG_REG_RCX);
+}
+
+static void tcg_out_block_entry(TCGContext *s)
+{
+    if (regions_in_use) {
+        region_emit_entries(s->gen_tb->pc, false);
+    } else {
+        tcg_out_drop_return_address(s);
+    }
 }
 
 static void tcg_out_leave(TCGContext *s)
@@ -56,23 +46,18 @@ static void tcg_out_leave(TCGContext *s)
     tcg_out_goto_stub(s, LINKS_OFFSET(leave_stub));
 }
 
-/* Instruction fetch sees all or none of a store within 16 aligned bytes. */
-static int padding_for_site(const tcg_insn_unit *site)
-{
-    int offset = (uintptr_t)(site + SITE_WORD_OFFSET) % 16;
-
-    return offset > 12 ? 16 - offset : 0;
-}
-
 /* Emits a patchable branch to the next instruction. */
 static const tcg_insn_unit *tcg_out_site(TCGContext *s, int opc,
                                          uint64_t target)
 {
-    int padding = padding_for_site(s->code_ptr);
+    int padding = padding_for_site(s->code_ptr + regions_in_use);
     const tcg_insn_unit *site;
 
     if (padding) {
         tcg_out_nopn(s, padding);
+    }
+    if (regions_in_use) {
+        tcg_out8(s, TCG_SITE_PREFIX);
     }
     site = note_site(s, s->code_ptr, target);
     tcg_out8(s, opc);
@@ -94,7 +79,7 @@ static tcg_insn_unit *only_branch_here(TCGContext *s)
 {
     TCGLabel *label;
 
-    if (s->code_ptr != end_of_last_exit) {
+    if (s->code_ptr != end_of_last_exit || regions_in_use) {
         return NULL;
     }
     QSIMPLEQ_FOREACH(label, &s->labels, next) {
@@ -124,9 +109,10 @@ static void tcg_out_jump_direct(TCGContext *s, uint64_t target)
 
 static void tcg_out_hash(TCGContext *s, TCGReg slot, TCGReg target)
 {
-    tcg_out_modrm(s, OPC_IMUL_GvEvIz, slot, target);
-    tcg_out32(s, LOOKUP_MULTIPLIER);
-    tcg_out_shifti(s, SHIFT_SHR, slot, 32 - LOOKUP_BITS);
+    tcg_out_mov(s, TCG_TYPE_I32, slot, target);
+    tcg_out_shifti(s, SHIFT_SHR, slot, LOOKUP_BITS);
+    tgen_arithr(s, ARITH_ADD, slot, target);
+    tgen_arithi(s, ARITH_AND, slot, LOOKUP_SLOTS - 1, 0);
 }
 
 /* Loads the LinkTarget of @slot into @entry, and compares it with @target. */
@@ -207,7 +193,7 @@ static void tcg_out_call_direct(TCGContext *s, TCGReg sp, uint64_t target,
     tcg_out_continuation(s, return_pc);
 
     tcg_out_land_far(s, called);
-    tcg_out_block_entry(s);
+    tcg_out_drop_return_address(s);
     tcg_out_land(s, wanted);
     tcg_out_movi(s, TCG_TYPE_I64, REG_TARGET, target);
     tcg_out_request_link(s, site);
@@ -224,19 +210,41 @@ static void tcg_out_call_indirect(TCGContext *s, TCGReg target, TCGReg sp,
     tcg_out_hash(s, TCG_REG_RDX, target);
     tcg_out_probe(s, TCG_REG_RCX, TCG_REG_RDX, target);
     missed = tcg_out_skip(s, JCC_JNE);
+    tcg_out_ld(s, TCG_TYPE_PTR, TCG_REG_RCX, TCG_REG_RCX,
+               offsetof(LinkTarget, jump_entry));
+    tcg_out_addi(s, TCG_REG_RCX, -1);
     call = tcg_splitwx_to_rx(s->code_ptr);
-    tcg_out_modrm_offset(s, OPC_GRP5, EXT5_CALLN_Ev, TCG_REG_RCX,
-                         offsetof(LinkTarget, call_entry));
+    tcg_out_modrm(s, OPC_GRP5, EXT5_CALLN_Ev, TCG_REG_RCX);
     tcg_out_land_far(s, noted);
     tcg_out_continuation(s, return_pc);
 
     /* Make the same call, to the stub, so that its return is predicted. */
     tcg_out_land(s, wanted);
     tcg_out_land(s, missed);
-    tcg_out_addi_ptr(s, TCG_REG_RCX, TCG_AREG0,
-                     LINKS_OFFSET(lookup_call_stub) -
-                     offsetof(LinkTarget, call_entry));
+    tcg_out_ld(s, TCG_TYPE_PTR, TCG_REG_RCX, TCG_AREG0,
+               LINKS_OFFSET(lookup_call_stub));
     tcg_out_jmp(s, call);
+}
+
+static void tcg_out_on_ring(TCGContext *s, int opc, int reg)
+{
+    tcg_out_modrm_sib_offset(s, opc, reg, TCG_AREG0, TCG_REG_RCX, 0,
+                             LINKS_OFFSET(return_ring));
+}
+
+/* A return empties its slot, so an empty one shows that a region called. */
+static void tcg_out_return_among_regions(TCGContext *s)
+{
+    tcg_insn_unit *is_filled;
+
+    tcg_out_ld(s, TCG_TYPE_PTR, TCG_REG_RDX, TCG_AREG0,
+               LINKS_OFFSET(lookup_stub));
+    tcg_out_on_ring(s, OPC_CMP_GvEv | P_REXW, TCG_REG_RDX);
+    is_filled = tcg_out_skip(s, JCC_JNE);
+    tcg_out_goto_stub(s, LINKS_OFFSET(host_stubs[STUB_RETURN]));
+    tcg_out_land(s, is_filled);
+    tcg_out_on_ring(s, OPC_GRP5, EXT5_PUSH_Ev);
+    tcg_out_on_ring(s, OPC_MOVL_EvGv | P_REXW, TCG_REG_RDX);
 }
 
 static void tcg_out_return_to(TCGContext *s, TCGReg target, TCGReg sp)
@@ -244,8 +252,11 @@ static void tcg_out_return_to(TCGContext *s, TCGReg target, TCGReg sp)
     tcg_insn_unit *wanted = tcg_out_poll(s);
 
     tcg_out_ring_slot(s, sp, 0);
-    tcg_out_modrm_sib_offset(s, OPC_GRP5, EXT5_PUSH_Ev, TCG_AREG0, TCG_REG_RCX,
-                             0, LINKS_OFFSET(return_ring));
+    if (regions_in_use) {
+        tcg_out_return_among_regions(s);
+    } else {
+        tcg_out_on_ring(s, OPC_GRP5, EXT5_PUSH_Ev);
+    }
     tcg_out_opc(s, OPC_RET, 0, 0, 0);
 
     tcg_out_land(s, wanted);
@@ -281,7 +292,7 @@ static void tcg_out_stubs(TCGContext *s)
     tcg_insn_unit *wanted, *found, *missed;
 
     link_stubs.lookup_call = stub_start(s);
-    tcg_out_block_entry(s);
+    tcg_out_drop_return_address(s);
     link_stubs.lookup = stub_start(s);
     tcg_out_movi(s, TCG_TYPE_PTR, REG_SITE, SITE_INDIRECT);
 
@@ -302,14 +313,20 @@ static void tcg_out_stubs(TCGContext *s)
     tcg_out_st(s, TCG_TYPE_I64, REG_TARGET, TCG_AREG0,
                LINKS_OFFSET(exit_target));
 
+    /* An empty slot of the table leads here, and may be called. */
     tcg_out_land(s, wanted);
+    tcg_out_push(s, TCG_REG_RCX);
+    tcg_out_drop_return_address(s);
     link_stubs.leave_at = stub_start(s);
     tcg_out_st(s, TCG_TYPE_I64, REG_TARGET, TCG_AREG0, pc_offset);
     link_stubs.leave = stub_start(s);
     tcg_out_move_pins(s, pinned_regs, true);
+    if (regions_in_use) {
+        tcg_out_save_vectors(s);
+    }
     tcg_out_jmp(s, tcg_code_gen_epilogue);
 
-    link_stubs.leave_at_call = stub_start(s);
-    tcg_out_block_entry(s);
-    tcg_out_jmp(s, link_stubs.leave_at);
+    if (regions_in_use) {
+        region_emit_stubs();
+    }
 }

@@ -13,6 +13,16 @@ static const TCGReg pinnable_regs[] = {
     TCG_REG_RDI, TCG_REG_R8, TCG_REG_R9, TCG_REG_R10, TCG_REG_R11,
 };
 
+int tcg_pinned_register(intptr_t offset)
+{
+    for (const Pin *pin = pins; pin < pins + pin_count; pin++) {
+        if (pin->global->mem_offset == offset) {
+            return pin->reg;
+        }
+    }
+    return -1;
+}
+
 static uint64_t register_in_context(const ucontext_t *context, TCGReg reg)
 {
     static const uint8_t index[] = {

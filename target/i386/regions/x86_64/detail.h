@@ -6,7 +6,105 @@
 #ifndef TARGET_I386_REGIONS_X86_64_DETAIL_H
 #define TARGET_I386_REGIONS_X86_64_DETAIL_H
 
+/* R_EAX and so on, or the number of a vector register. */
+typedef int8_t Reg;
+
+#define NO_REG (-1)
+
+/* The opcode's last byte, and all that comes before it but REX.RXB. */
+typedef uint32_t Opcode;
+
+enum {
+    OP_0F = 1 << 8,
+    OP_0F38 = 2 << 8,
+    OP_0F3A = 3 << 8,
+    OP_MAP = 3 << 8,
+    OP_66 = 1 << 10,
+    OP_67 = 1 << 11,
+    OP_F2 = 1 << 12,
+    OP_F3 = 1 << 13,
+    OP_LOCK = 1 << 14,
+    OP_REX = 1 << 15,
+    OP_W = 1 << 16,
+    OP_VEX = 1 << 17,
+    OP_VEX_L = 1 << 18,
+};
+
+#define OP_VVVV_SHIFT 20
+
+/* What ModRM's last field selects. */
+typedef struct Operand {
+    int32_t offset;
+    Reg base, index;
+    uint8_t shift;
+    bool is_register;           /* it is @base itself */
+} Operand;
+
+/* The places in an encoding that can name a general register. */
+typedef enum Field {
+    FIELD_REG,                  /* or the opcode's low bits */
+    FIELD_RM,
+    FIELD_VVVV,
+    FIELD_COUNT
+} Field;
+
+enum { READS = 1, WRITES = 2 };
+
+typedef enum Form {
+    FORM_BARE,
+    FORM_IN_OPCODE,
+    FORM_MODRM,
+} Form;
+
+/* An instruction, in terms of the guest's registers. */
+typedef struct Encoding {
+    Opcode op;                  /* without VEX.vvvv */
+    uint8_t form;
+    Reg fields[FIELD_COUNT];
+    uint8_t access[FIELD_COUNT];    /* 0 if it is no general register */
+    uint8_t immediate_size;
+    uint64_t immediate;
+
+    bool has_memory;
+    Operand memory;
+    /* All of the operand's address, if it has neither base nor index. */
+    uint64_t address;
+    uint8_t segment;            /* R_FS, R_GS or 0 */
+    bool has_vector_index;
+
+    bool has_high_byte;         /* so it cannot take a REX prefix */
+    bool rm_may_be_memory;      /* it would then read the same bytes */
+    bool may_fault;
+} Encoding;
+
+/* What else is done for an instruction whose flow is FLOW_NEXT. */
+typedef enum Kind {
+    KIND_COPY,
+    KIND_NOP,
+    KIND_PUSH,
+    KIND_POP,
+    KIND_LEAVE,
+    KIND_X87,                   /* it sets the x87's instruction pointer */
+    KIND_FLDCW,
+    KIND_FNSTCW,
+    KIND_LDMXCSR,
+} Kind;
+
+/* Bits of region_features: what a host may lack, and still have regions. */
+enum {
+    HOST_HAS_ADX = 1 << 0,
+    HOST_HAS_AES = 1 << 1,
+    HOST_HAS_VAES = 1 << 2,
+    HOST_HAS_PCLMUL = 1 << 3,
+    HOST_HAS_SHA = 1 << 4,
+    HOST_HAS_SSE4A = 1 << 5,
+};
+
 typedef struct InsnDetail {
+    Encoding encoding;
+    uint8_t kind;
+    uint8_t units;              /* those that it must claim */
+    uint32_t offset;            /* of its host code, in the latest pass */
 } InsnDetail;
 
 #endif

@@ -1,0 +1,32 @@
+/*
+ * What regions need of the host's CPU
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "qemu/osdep.h"
+#include <cpuid.h>
+#include "host/cpuinfo.h"
+#include "target/i386/regions/x86_64/emitter.h"
+#include "tcg/techniques.h"
+
+/* With LAHF and F16C, which such a CPU has, this is level 3 of the psABI. */
+#define BASELINE                                                            \
+    (CPUINFO_AVX2 | CPUINFO_BMI1 | CPUINFO_BMI2 | CPUINFO_FMA |             \
+     CPUINFO_LZCNT | CPUINFO_MOVBE | CPUINFO_POPCNT)
+
+bool region_host_is_able(void)
+{
+    unsigned a, b, c, d;
+
+    if ((cpuinfo & BASELINE) != BASELINE || !technique_on(TECHNIQUE_FLOAT) ||
+        !technique_on(TECHNIQUE_VECTOR)) {
+        return false;
+    }
+    __cpuid_count(7, 0, a, b, c, d);
+    region_features = (cpuinfo & CPUINFO_AES ? HOST_HAS_AES : 0) |
+                      (cpuinfo & CPUINFO_PCLMUL ? HOST_HAS_PCLMUL : 0) |
+                      (b & bit_ADX ? HOST_HAS_ADX : 0) |
+                      (b & bit_SHA ? HOST_HAS_SHA : 0) |
+                      (c & bit_VAES ? HOST_HAS_VAES : 0);
+    return true;
+}
