@@ -11,6 +11,10 @@
 /* Not canonical, and nothing that a stray return is likely to find. */
 #define NO_RETURN_ADDRESS 0x9e3779b97f4a7c15ull
 
+#define AREA_SIZE (RETURN_STACK_ALIGN + RETURN_STACK_SIZE)
+
+const void *return_stack_filler;
+
 static void set_protection(ReturnStack *stack, int protection)
 {
     int saved_errno = errno;
@@ -21,9 +25,8 @@ static void set_protection(ReturnStack *stack, int protection)
 
 static void allocate(ReturnStack *stack)
 {
-    size_t guard = qemu_real_host_page_size();
-    void *area = mmap(NULL, guard + RETURN_STACK_SIZE, PROT_NONE,
-                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *area = mmap(NULL, AREA_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS,
+                      -1, 0);
 
     if (area == MAP_FAILED) {
         error_report("cannot map a thread's return stack: %s", strerror(errno));
@@ -31,7 +34,9 @@ static void allocate(ReturnStack *stack)
     }
     qatomic_set(&stack->is_closed, true);
     qatomic_set(&stack->is_stale, true);
-    qatomic_set_mb(&stack->start, area + guard);
+    stack->area = area;
+    qatomic_set_mb(&stack->start,
+                   QEMU_ALIGN_PTR_UP(area + 1, RETURN_STACK_ALIGN));
 }
 
 /* Another thread may close it again at any moment. */
@@ -69,16 +74,22 @@ void return_stack_force_open(ReturnStack *stack)
 
 void return_stack_empty(ReturnStack *stack)
 {
+    const void **slots = (void *)stack->start, *filler = return_stack_filler;
+
+    if (filler) {
+        for (int i = 0; i < RETURN_STACK_SIZE / sizeof(*slots); i++) {
+            slots[i] = filler;
+        }
+        return;
+    }
     stack->top = return_stack_bottom(stack);
     stack->top->guest = NO_RETURN_ADDRESS;
 }
 
 void return_stack_free(ReturnStack *stack)
 {
-    size_t guard = qemu_real_host_page_size();
-
     if (stack->start) {
-        munmap((void *)stack->start - guard, guard + RETURN_STACK_SIZE);
+        munmap(stack->area, AREA_SIZE);
     }
 }
 

@@ -17,11 +17,16 @@ typedef struct ReturnEntry {
 typedef struct ReturnStack {
     ReturnEntry *top;   /* as of the last time that generated code was left */
     ReturnEntry *start; /* a guard page lies below */
+    void *area;         /* the mapping that holds both */
     bool is_closed;     /* it may be inaccessible */
     bool is_stale;      /* it may lead to code that has been invalidated */
 } ReturnStack;
 
 #define RETURN_STACK_SIZE (64 * 1024)
+#define RETURN_STACK_ALIGN RETURN_STACK_SIZE
+
+/* If set, the stack is really a ring of code addresses, and starts as this. */
+extern const void *return_stack_filler;
 
 /* The entry that is never popped. Its guest address is negative. */
 static inline ReturnEntry *return_stack_bottom(const ReturnStack *stack)

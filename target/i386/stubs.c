@@ -34,7 +34,7 @@ void x86_fpu_start_trapping(CPUX86State *env, uintptr_t return_address)
 {
 }
 
-int x86_fpu_trap_code(const CPUX86State *env)
+int x86_fpu_trap_code(const CPUX86State *env, int trap)
 {
     g_assert_not_reached();
 }

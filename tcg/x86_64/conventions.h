@@ -42,7 +42,7 @@ typedef struct Frame {
     uint64_t r10, r11;
     uint64_t borrowed[2];
     uint64_t target, site;
-    uint64_t unused;
+    uint64_t unit;                  /* the one that is being claimed */
 
     CPUArchState *env;
     const void **ring;

@@ -19,8 +19,11 @@ static inline void host_fpu_set_status(uint32_t status)
     asm volatile("ldmxcsr %0" : : "m"(status));
 }
 
-static inline void host_fpu_set_x87_control(uint16_t control)
+/* Native code, such as strtod(), reads the rounding mode from the x87. */
+static inline void host_fpu_set_x87_rounding(uint32_t mxcsr)
 {
+    uint16_t control = 0x37f | (mxcsr & MXCSR_ROUNDING) >> 3;
+
     asm volatile("fldcw %0" : : "m"(control));
 }
 
@@ -37,9 +40,8 @@ static inline void host_fpu_load(uint32_t mxcsr)
     if (changes) {
         host_fpu_set_status(wanted);
     }
-    /* Native code, such as strtod(), reads the rounding mode from the x87. */
     if (changes & MXCSR_ROUNDING) {
-        host_fpu_set_x87_control(0x37f | (mxcsr & MXCSR_ROUNDING) >> 3);
+        host_fpu_set_x87_rounding(mxcsr);
     }
 }
 
@@ -50,6 +52,9 @@ static inline void host_fpu_forget_underflow(void)
 /* The kernel resets the FPU for a handler, which may leave by siglongjmp(). */
 static inline void host_fpu_enter_signal_handler(const ucontext_t *context)
 {
-    host_fpu_set_status(context->uc_mcontext.fpregs->mxcsr);
-    host_fpu_set_x87_control(context->uc_mcontext.fpregs->cwd);
+    uint32_t mxcsr = context->uc_mcontext.fpregs->mxcsr;
+
+    /* Only a region ever unmasks an exception. */
+    host_fpu_set_status(mxcsr | MXCSR_MASKS);
+    host_fpu_set_x87_rounding(mxcsr);
 }

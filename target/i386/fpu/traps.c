@@ -60,9 +60,11 @@ void HELPER(sse_check)(CPUX86State *env)
 }
 
 /* As the kernel's fpu__exception_code(). The codes are the same on any host. */
-int x86_fpu_trap_code(const CPUX86State *env)
+int x86_fpu_trap_code(const CPUX86State *env, int trap)
 {
-    uint32_t trapped = env->mxcsr & x86_fpu_unmasked(env);
+    uint32_t trapped = trap == EXCP10_COPR
+                       ? env->fpus & ~env->fpuc & MXCSR_FLAGS
+                       : env->mxcsr & x86_fpu_unmasked(env);
 
     return trapped & MXCSR_INVALID ? FPE_FLTINV :
            trapped & MXCSR_ZERO_DIVIDE ? FPE_FLTDIV :

@@ -26,7 +26,7 @@ static inline uint32_t x86_fpu_unmasked(const CPUX86State *env)
  */
 void x86_fpu_start_trapping(CPUX86State *env, uintptr_t return_address);
 
-/* The si_code for EXCP13_SIMD. */
-int x86_fpu_trap_code(const CPUX86State *env);
+/* The si_code for EXCP10_COPR or EXCP13_SIMD. */
+int x86_fpu_trap_code(const CPUX86State *env, int trap);
 
 #endif

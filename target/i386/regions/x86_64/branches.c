@@ -186,8 +186,6 @@ static void emit_lookup(void)
     asm_op(OP_GROUP5, GROUP5_JMP, at(R_ECX, offsetof(LinkTarget, call_entry)));
 }
 
-#define ROW_AT_TARGET (R_ROW_RCX_IS_IN_FRAME_MASK | R_ROW_PC_IS_IN_SCRATCH_MASK)
-
 static void emit_read_target(const Insn *insn)
 {
     emit_read_to_scratch(&insn->detail.encoding, OP_LOAD | OP_W);

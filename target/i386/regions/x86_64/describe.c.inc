@@ -6,6 +6,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
+#include "tcg/regions.h"
 #include "tcg/x86_64/conventions.h"
 
 /* Compare the maps in Intel's manual. Vector instructions are left out. */
@@ -50,7 +51,6 @@ static bool host_has_feature(DisasContext *s, X86CPUIDFeature feature)
     case X86_FEAT_SHA_NI:
         return region_features & HOST_HAS_SHA;
     case X86_FEAT_SSE4A:
-        return region_features & HOST_HAS_SSE4A;
     case X86_FEAT_3DNOW:
         return false;
     default:

@@ -97,7 +97,6 @@ enum {
     HOST_HAS_VAES = 1 << 2,
     HOST_HAS_PCLMUL = 1 << 3,
     HOST_HAS_SHA = 1 << 4,
-    HOST_HAS_SSE4A = 1 << 5,
 };
 
 typedef struct InsnDetail {

@@ -29,6 +29,8 @@ static inline Reg host_register(Reg guest)
     return guest == R_ESP ? GUEST_SP : guest;
 }
 
+#define ARITHMETIC_FLAGS (CC_O | CC_S | CC_Z | CC_A | CC_P | CC_C)
+
 #define FRAME(field) at(R_ESP, offsetof(Frame, field))
 #define ENV(reg, field) at(reg, offsetof(CPUX86State, field))
 
@@ -45,6 +47,9 @@ FIELD(ROW, WANTS_REPLAY, 2, 1)
 FIELD(ROW, BORROWED, 3, 8)
 FIELD(ROW, SP_LAG, 11, 10)
 
+/* In the middle of an indirect branch, which counts as taken. */
+#define ROW_AT_TARGET (R_ROW_RCX_IS_IN_FRAME_MASK | R_ROW_PC_IS_IN_SCRATCH_MASK)
+
 typedef enum ScratchKind {
     SCRATCH_IS_JUNK,
     SCRATCH_IS_COPY,            /* of the guest register @value */
@@ -55,7 +60,6 @@ typedef enum ScratchKind {
 /* A branch that is yet to get its displacement. */
 typedef struct Pending {
     uint8_t *end;
-    const Insn *from;
     const Insn *to;             /* NULL for a site */
     vaddr target;
     bool is_short, is_call;
@@ -81,6 +85,11 @@ typedef struct Emitter {
 
 /* Under mmap_lock. */
 extern Emitter emitter;
+
+static inline bool buffer_is_full(void)
+{
+    return (void *)asm_here() > tcg_ctx->code_gen_highwater;
+}
 
 /* emit.c */
 
@@ -108,7 +117,7 @@ void emit_control_flow(const Insn *insn, const Insn *following);
 /* Gives each branch its displacement. Returns false if the buffer is full. */
 bool emit_pending(void);
 /* Returns to the address in SCRATCH. RCX must be in the frame. */
-void emit_return_through_ring(int sp_offset, int popped);
+void emit_return_through_ring(int popped);
 
 /* stubs.c */
 

@@ -5,6 +5,7 @@
  */
 #include "qemu/osdep.h"
 #include "cpu.h"
+#include "accel/tcg/tb-internal.h"
 #include "exec/cpu-common.h"
 #include "exec/exec-all.h"
 #include "tcg/insn-start-words.h"

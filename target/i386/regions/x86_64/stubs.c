@@ -6,7 +6,6 @@
 #include "qemu/osdep.h"
 #include "target/i386/regions/x86_64/emitter.h"
 
-#define ARITHMETIC_FLAGS (CC_O | CC_S | CC_Z | CC_A | CC_P | CC_C)
 #define TCG_ENV(field) ENV(TCG_AREG0, field)
 
 /* How far the stack pointer is below the frame: 8 in a stub that is called. */
