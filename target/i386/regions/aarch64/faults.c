@@ -8,8 +8,10 @@
 #include "exec/cpu-common.h"
 #include "exec/exec-all.h"
 #include "exec/page-protection.h"
+#include "accel/tcg/tb-internal.h"
 #include "tcg/insn-start-words.h"
 #include "tcg/tcg.h"
+#include "target/i386/fpu/traps.h"
 #include "target/i386/regions/aarch64/emitter.h"
 #include "tcg/cache/cache.h"
 #include "tcg/links.h"
@@ -30,7 +32,7 @@ void region_restore_state(CPUX86State *env, const TranslationBlock *tb,
     FlagClass classes = part_classes(flags.part);
 
     env->cc_dst = value_of(flags.a);
-    env->cc_src = value_of(flags.b);
+    env->cc_src = flags.b == CONSTANT ? flags.constant : value_of(flags.b);
     if (flags.c) {
         env->cc_src2 = value_of(flags.c);
     }
@@ -54,7 +56,7 @@ static G_NORETURN void unwind_and_leave(CPUState *cpu, ucontext_t *context)
     cpu_loop_exit_noexc(cpu);
 }
 
-/* The thread is wanted in the dispatcher. */
+/* The thread is wanted in the dispatcher. A lost push only costs a lookup. */
 static void answer_poll(CPUState *cpu, ucontext_t *context)
 {
     ReturnStack *stack = &cpu->neg.links.returns;
@@ -63,14 +65,9 @@ static void answer_poll(CPUState *cpu, ucontext_t *context)
     uint32_t insn = *(const uint32_t *)host->pc;
 
     return_stack_force_open(stack);
-    if (insn == INSN_PUSH_RETURN && top > stack->start) {
-        *--top = (ReturnEntry) { host->regs[REG_RETURN],
-                                 (void *)host->regs[LR] };
-    } else if (insn == INSN_POP_RETURN &&
-               top->guest == host->regs[REG_TARGET]) {
-        top++;
+    if (insn == INSN_POP_RETURN && top < return_stack_bottom(stack)) {
+        host->regs[REG_RETURN_STACK] += sizeof(*top);
     }
-    host->regs[REG_RETURN_STACK] = (uintptr_t)top;
     if (insn == INSN_POP_RETURN ||
         (host->pc >= (uintptr_t)link_stubs.buffer &&
          host->pc < (uintptr_t)end_of_stubs)) {
@@ -86,7 +83,7 @@ static void withdraw(const TranslationBlock *tb)
     const void *entry = tb->tc.ptr + BLOCK_JUMP_ENTRY;
     const void *exit = tb->tc.ptr + tb->tc.size - OWN_EXIT_SIZE;
 
-    tb_cache_withdraw(tb, entry, A64_B | (exit - entry) >> 2);
+    tb_cache_withdraw(tb, entry, JUMP | (exit - entry) >> 2);
 }
 
 static void avoid_misaligned_access(uintptr_t host_pc, vaddr pc)
@@ -130,14 +127,18 @@ bool regions_absorb_fault(CPUState *cpu, const siginfo_t *info,
         return false;
     }
     flags.word = row[1] >> R_RECIPE_OP_LENGTH;
-    if (info->si_signo == SIGBUS && info->si_code == BUS_ADRALN &&
-        !flags.replay) {
+    if (info->si_signo == SIGBUS && info->si_code == BUS_ADRALN) {
         avoid_misaligned_access(host->pc, row[0]);
-        unwind_and_leave(cpu, context);
+    } else if (!flags.replay) {
+        return false;
     }
     if (flags.replay) {
         links_replay(cpu, flags.replay);
-        unwind_and_leave(cpu, context);
     }
-    return false;
+    unwind_and_leave(cpu, context);
+}
+
+void region_note_replay(CPUState *cpu)
+{
+    x86_fpu_note_replay(cpu_env(cpu));
 }
