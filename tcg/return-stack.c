@@ -23,7 +23,7 @@ static void set_protection(ReturnStack *stack, int protection)
     errno = saved_errno;
 }
 
-/* Once other threads can close the stack, only generated code may touch it. */
+/* Once other threads can close the stack, touching it may fault. */
 static void mark_bottom(ReturnEntry *start)
 {
     ReturnStack unseen = { .start = start };
@@ -36,17 +36,17 @@ static void allocate(ReturnStack *stack)
 {
     void *area = mmap(NULL, AREA_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS,
                       -1, 0);
+    ReturnEntry *start = QEMU_ALIGN_PTR_UP(area + 1, RETURN_STACK_ALIGN);
 
     if (area == MAP_FAILED) {
         error_report("cannot map a thread's return stack: %s", strerror(errno));
         exit(EXIT_FAILURE);
     }
-    mark_bottom(area + guard);
+    mark_bottom(start);
     qatomic_set(&stack->is_closed, true);
     qatomic_set(&stack->is_stale, true);
     stack->area = area;
-    qatomic_set_mb(&stack->start,
-                   QEMU_ALIGN_PTR_UP(area + 1, RETURN_STACK_ALIGN));
+    qatomic_set_mb(&stack->start, start);
 }
 
 /* Another thread may close it again at any moment. */
@@ -82,17 +82,39 @@ void return_stack_force_open(ReturnStack *stack)
     open_while_closed(stack);
 }
 
+/* Its slots would otherwise lead to code that is gone, or of another mode. */
+static void fill_ring(ReturnStack *stack, const void *filler)
+{
+    const void **slots = (void *)stack->start;
+
+    qatomic_set(&stack->is_being_filled, true);
+    signal_barrier();
+    for (int i = 0; i < RETURN_STACK_SIZE / sizeof(*slots); i++) {
+        slots[i] = filler;
+    }
+    signal_barrier();
+    qatomic_set(&stack->is_being_filled, false);
+    if (qatomic_xchg(&stack->must_close_again, false)) {
+        return_stack_close(stack);
+    }
+}
+
+bool return_stack_absorb_fault(ReturnStack *stack, const void *at)
+{
+    if (!stack->is_being_filled || !return_stack_has(stack, at)) {
+        return false;
+    }
+    return_stack_force_open(stack);
+    stack->must_close_again = true;
+    return true;
+}
+
 void return_stack_empty(ReturnStack *stack)
 {
-    const void **slots = (void *)stack->start, *filler = return_stack_filler;
-
-    if (filler) {
-        for (int i = 0; i < RETURN_STACK_SIZE / sizeof(*slots); i++) {
-            slots[i] = filler;
-        }
-        return;
-    }
     stack->top = return_stack_bottom(stack);
+    if (return_stack_filler) {
+        fill_ring(stack, return_stack_filler);
+    }
 }
 
 void return_stack_free(ReturnStack *stack)

@@ -20,6 +20,7 @@ typedef struct ReturnStack {
     void *area;         /* the mapping that holds both */
     bool is_closed;     /* it may be inaccessible */
     bool is_stale;      /* it may lead to code that has been invalidated */
+    bool is_being_filled, must_close_again;
 } ReturnStack;
 
 #define RETURN_STACK_SIZE (64 * 1024)
@@ -39,6 +40,8 @@ bool return_stack_open(ReturnStack *stack);
 void return_stack_force_open(ReturnStack *stack);
 void return_stack_empty(ReturnStack *stack);
 void return_stack_free(ReturnStack *stack);
+/* Lets the filling of a ring go on, if the fault is because it was closed. */
+bool return_stack_absorb_fault(ReturnStack *stack, const void *at);
 
 /* For any thread, and safe in a signal handler. */
 void return_stack_close(ReturnStack *stack);

@@ -123,9 +123,12 @@ bool regions_absorb_fault(CPUState *cpu, const siginfo_t *info,
     uint64_t row[TARGET_INSN_START_WORDS], state;
     bool is_poll;
 
-    if (!regions_in_use ||
-        !in_code_gen_buffer((void *)host_pc - tcg_splitwx_diff)) {
+    if (!regions_in_use) {
         return false;
+    }
+    if (!in_code_gen_buffer((void *)host_pc - tcg_splitwx_diff)) {
+        return cpu && return_stack_absorb_fault(&cpu->neg.links.returns,
+                                                info->si_addr);
     }
     fault = context->uc_mcontext.gregs;
     if (!frame_of(cpu)->vectors_are_in_env) {
