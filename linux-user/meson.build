@@ -45,7 +45,11 @@ lid_ss.add(when: 'TARGET_X86_64', if_true: files(
   'x86_64/native-call.c',
   'x86_64/prologue.c',
   'x86_64/signal-state.c',
+  'x86_64/system-call.c',
 ))
+if host_machine.cpu_family() == 'x86_64'
+  lid_ss.add(when: 'TARGET_X86_64', if_true: files('x86_64/region-gates.c'))
+endif
 specific_ss.add(when: 'TARGET_I386', if_true: files('x86_64/signal-state.c'))
 lid_stubs += files('stubs/stubs.c')
 

@@ -50,6 +50,12 @@ static const struct {
     [TECHNIQUE_VECTOR] = {
         "vector", "run other SSE and AVX instructions inline"
     },
+    [TECHNIQUE_GATES] = {
+        "gates", "make native calls straight from regions"
+    },
+    [TECHNIQUE_SYSCALLS] = {
+        "syscalls", "make common system calls from generated code"
+    },
 };
 
 uint32_t techniques_disabled;

@@ -28,6 +28,6 @@ bool guest_in_leaf(CPUArchState *env);
  * After a fault: the guest is back where it was about to make the call. Returns
  * true if it now makes a full call instead, which is to raise the fault.
  */
-bool guest_abandon_leaf(CPUArchState *env);
+bool guest_abandon_leaf(CPUArchState *env, const ucontext_t *context);
 
 #endif

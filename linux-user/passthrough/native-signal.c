@@ -187,7 +187,7 @@ static bool handle_fault(int sig, siginfo_t *info, host_sigcontext *uc)
 
     fault = (Fault) { sig, info->si_code, address, is_write };
     if (!call) {
-        if (guest_abandon_leaf(cpu_env(thread_cpu))) {
+        if (guest_abandon_leaf(cpu_env(thread_cpu), uc)) {
             fault.sig = 0;
         }
         sigprocmask(SIG_SETMASK, host_signal_mask(uc), NULL);

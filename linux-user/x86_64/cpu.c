@@ -8,6 +8,10 @@
 #include "user-internals.h"
 #include "linux-user/guest/cpu.h"
 #include "linux-user/x86_64/callback-stub.h"
+#ifdef HOST_X86_64
+#include "target/i386/regions/x86_64/units.h"
+#include "tcg/regions.h"
+#endif
 
 const char *guest_why_inexact(char **guest_environment)
 {
@@ -46,10 +50,15 @@ bool guest_in_leaf(CPUX86State *env)
 }
 
 /* A leaf would start again after each fault, but a full call goes on. */
-bool guest_abandon_leaf(CPUX86State *env)
+bool guest_abandon_leaf(CPUX86State *env, const ucontext_t *context)
 {
     uint64_t leaf = env->native.leaf;
 
+#ifdef HOST_X86_64
+    if (regions_in_use) {
+        copy_units_from_context(env, context);
+    }
+#endif
     env->native.leaf = 0;
     if (!(leaf & X86_LEAF_IS_FUNCTION)) {
         env->eip = leaf;

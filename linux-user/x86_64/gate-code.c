@@ -393,6 +393,11 @@ bool x86_gate_is_at(vaddr pc)
     return gate_is_at(pc);
 }
 
+bool x86_gate_starts_block(vaddr pc)
+{
+    return hook_gate_at(pc).gate.kind;
+}
+
 X86GateResult x86_gen_gate(const X86Block *block)
 {
     GuardedGate guarded = hook_gate_at(block->pc);

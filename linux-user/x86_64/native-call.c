@@ -18,6 +18,10 @@
 #include "linux-user/passthrough/native-signal.h"
 #include "linux-user/x86_64/callback-stub.h"
 #include "target/i386/fpu/native.h"
+#ifdef HOST_X86_64
+#include "linux-user/x86_64/native-call.h"
+#include "target/i386/regions/x86_64/units.h"
+#endif
 
 #define HELPER_H "linux-user/x86_64/gate-helper.h"
 #include "exec/helper-proto.h.inc"
@@ -210,9 +214,9 @@ bool run_call(CPUX86State *env, LidCall *call, uint64_t pc)
     return event == LID_CALLING_BACK;
 }
 
-uint32_t HELPER(native_call)(CPUX86State *env, void *opaque, uint64_t pc)
+static inline QEMU_ALWAYS_INLINE
+bool start_call(CPUX86State *env, LidFunction *function, uint64_t pc)
 {
-    LidFunction *function = opaque;
     LidCall *call = lid_call_new(&lid_thread, function);
 
     if (unlikely(function->observed)) {
@@ -222,7 +226,7 @@ uint32_t HELPER(native_call)(CPUX86State *env, void *opaque, uint64_t pc)
     return run_call(env, call, pc);
 }
 
-uint32_t HELPER(native_resume)(CPUX86State *env)
+static inline QEMU_ALWAYS_INLINE bool resume_call(CPUX86State *env)
 {
     LidCall *call = pop_frame(env);
 
@@ -231,6 +235,32 @@ uint32_t HELPER(native_resume)(CPUX86State *env)
     }
     return run_call(env, call, CALLBACK_RETURN);
 }
+
+uint32_t HELPER(native_call)(CPUX86State *env, void *function, uint64_t pc)
+{
+    return start_call(env, function, pc);
+}
+
+uint32_t HELPER(native_resume)(CPUX86State *env)
+{
+    return resume_call(env);
+}
+
+#ifdef HOST_X86_64
+void x86_gate_call_fully(CPUX86State *env, LidFunction *function, vaddr pc,
+                         X86GateResume *resume)
+{
+    release_any_units(env);
+    resume(env, !start_call(env, function, pc));
+}
+
+void x86_gate_resume(CPUX86State *env, void *unused, vaddr pc,
+                     X86GateResume *resume)
+{
+    release_any_units(env);
+    resume(env, !resume_call(env));
+}
+#endif
 
 void HELPER(native_leaf)(CPUX86State *env, void *opaque)
 {

@@ -1,8 +1,10 @@
 /*
- * Shortcuts for the usual cases of division and of string instructions.
+ * Shortcuts for the usual cases of division, strings and system calls.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
+#include "target/i386/system-call.h"
+#include "tcg/regions.h"
 
 #define HELPER_H "target/i386/string-helper.h"
 #include "exec/helper-proto.h.inc"
@@ -63,11 +65,29 @@ static void gen_division(DisasContext *s, X86DecodedInsn *decode)
     gen_set_label(done);
 }
 
+/* Comes before QEMU's code, which makes all other calls. */
+static void gen_plain_system_call(DisasContext *s)
+{
+    TCGv_i32 is_done = tcg_temp_new_i32();
+    TCGLabel *other = gen_new_label();
+
+    gen_update_cc_op(s);
+    x86_gen_plain_system_call(is_done, s->pc);
+    tcg_gen_brcondi_i32(TCG_COND_EQ, is_done, 0, other);
+    tcg_gen_jump_direct(s->pc);
+    gen_set_label(other);
+}
+
 /* Needs settled flags. Returns false if QEMU's emitter must follow. */
 static bool gen_shortcut(DisasContext *s, X86DecodedInsn *decode)
 {
     X86GenFunc gen = decode->e.gen;
 
+    /* Regions are off for a debugger, which may stop in a system call. */
+    if (gen == gen_SYSCALL && regions_in_use && s->jmp_opt && CODE64(s) &&
+        technique_on(TECHNIQUE_SYSCALLS)) {
+        gen_plain_system_call(s);
+    }
     if (!technique_on(TECHNIQUE_INTEGER) || s->aflag != MO_64) {
         return false;
     }

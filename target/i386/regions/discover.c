@@ -18,6 +18,7 @@
 
 typedef struct Search {
     vaddr entry;
+    bool has_gate;              /* so a branch to the entry must leave */
     DECLARE_BITMAP(wanted, WINDOW);
     DECLARE_BITMAP(found, WINDOW);
     Insn *at[WINDOW];
@@ -62,7 +63,8 @@ static int search_from_entry(Search *search, Region *region, int budget)
         }
         insn = memset(tcg_malloc(sizeof(*insn)), 0, sizeof(*insn));
         insn->pc = search->entry + offset;
-        if (insn->pc >= region->limit || x86_gate_is_at(insn->pc) ||
+        if (insn->pc >= region->limit ||
+            (offset && x86_gate_is_at(insn->pc)) ||
             !region_decode(decoder, insn) ||
             is_past_end(search, insn, previous)) {
             continue;
@@ -87,7 +89,8 @@ static Insn *join(const Search *search, const Insn *from, vaddr pc)
     vaddr offset = pc - search->entry;
     Insn *to;
 
-    if (offset >= WINDOW || !test_bit(offset, search->found)) {
+    if (offset >= WINDOW || !test_bit(offset, search->found) ||
+        (!offset && search->has_gate)) {
         return NULL;
     }
     to = search->at[offset];
@@ -102,6 +105,7 @@ bool region_discover(Region *region, int budget)
     long offset = -1;
 
     search->entry = region->tb->pc;
+    search->has_gate = region->has_gate;
     bitmap_zero(search->wanted, WINDOW);
     bitmap_zero(search->found, WINDOW);
     region->count = search_from_entry(search, region, budget);

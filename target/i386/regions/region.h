@@ -8,6 +8,7 @@
 
 #include "cpu.h"
 #include "exec/translation-block.h"
+#include "target/i386/gates.h"
 
 /* Each defines InsnDetail: what its code generator needs to know. */
 #ifdef HOST_AARCH64
@@ -50,6 +51,9 @@ typedef struct Region {
     vaddr end;
     int count;
     Insn **insns;               /* by address; the first is the entry */
+    /* Only on an x86-64 host. There may then be no instruction. */
+    bool has_gate;
+    X86GateCall gate;
 } Region;
 
 static inline vaddr insn_end(const Insn *insn)

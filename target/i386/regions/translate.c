@@ -23,6 +23,8 @@
 #define MAX_INSNS (TCG_MAX_INSNS * 5 / 8)
 /* Code that can be written may well be, so less of it is read ahead. */
 #define MAX_WRITABLE_INSNS 96
+/* What follows a gate is never stored, so each process translates it. */
+#define MAX_GATED_INSNS 48
 
 /* These logs show TCG's own work. */
 #define TCG_LOGS                                                            \
@@ -93,6 +95,34 @@ static vaddr limit_for(vaddr pc)
            is_readable_code(next_page) ? next_page + TARGET_PAGE_SIZE : next_page;
 }
 
+static bool describe_gate(Region *region)
+{
+#ifdef HOST_X86_64
+    return technique_on(TECHNIQUE_GATES) &&
+           x86_gate_describe(region->tb->pc, &region->gate);
+#else
+    return false;
+#endif
+}
+
+static bool find_contents(Region *region, int budget)
+{
+    vaddr pc = region->tb->pc;
+
+    region->has_gate = x86_gate_starts_block(pc);
+    if (!region->has_gate) {
+        return region_discover(region, budget);
+    }
+    if (!describe_gate(region)) {
+        return false;
+    }
+    if (region->gate.callback_stub && !region->gate.slot) {
+        region->end = pc + 1;
+        return true;
+    }
+    return region_discover(region, MIN(budget, MAX_GATED_INSNS));
+}
+
 int region_translate(CPUState *cpu, TranslationBlock *tb, int max_insns)
 {
     Region region = { .cpu = cpu, .tb = tb };
@@ -108,7 +138,7 @@ int region_translate(CPUState *cpu, TranslationBlock *tb, int max_insns)
         return 0;
     }
     region.limit = limit_for(tb->pc);
-    if (!region_discover(&region, budget)) {
+    if (!find_contents(&region, budget)) {
         tcg_func_start(s);
         return 0;
     }

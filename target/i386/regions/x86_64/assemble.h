@@ -19,7 +19,7 @@ enum {
     OP_ARITH_BYTE = 0x80,
     OP_ARITH_IMM32 = 0x81,
     OP_ARITH_IMM8 = 0x83,
-    OP_TEST = 0x85,
+    OP_TEST_BYTE = 0x84,
     OP_XCHG = 0x87,
     OP_STORE = 0x89,
     OP_LOAD_BYTE = 0x8a,

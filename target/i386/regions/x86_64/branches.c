@@ -226,11 +226,10 @@ static void emit_direct_call(const Insn *insn)
     emit_accept_target(emit_check_target(insn_end(insn)));
 }
 
-static void emit_indirect_call(const Insn *insn)
+static void emit_call_by_lookup(const Insn *insn)
 {
     uint8_t *call, *matches;
 
-    emit_read_target(insn);
     emit_push_return_address(insn, R_ECX, R_ROW_RCX_IS_IN_FRAME_MASK);
     emit_find_slot(R_ECX, 0);
     call = asm_skip_far(OP_CALL);
@@ -250,16 +249,16 @@ void emit_return_through_ring(int popped)
     asm_bare(OP_RET);
 }
 
-static void emit_return(const Insn *insn)
+void emit_return(vaddr pc, int arguments_size)
 {
-    int popped = 8 + insn->detail.encoding.immediate;
+    int popped = 8 + arguments_size;
 
-    begin_row(insn->pc, 0);
+    begin_row(pc, 0);
     asm_load(SCRATCH, at(GUEST_SP, emitter.sp_lag));
     asm_store(FRAME(rcx), R_ECX);
     emitter.sp_lag += popped;
     settle_sp();
-    begin_row(insn->pc, ROW_AT_TARGET);
+    begin_row(pc, ROW_AT_TARGET);
     emit_return_through_ring(popped);
 }
 
@@ -267,16 +266,24 @@ void emit_control_flow(const Insn *insn, const Insn *following)
 {
     switch (insn->flow) {
     case FLOW_CALL:
-        emit_direct_call(insn);
+        /* A site in stored code could never be linked to a gate. */
+        if (x86_gate_is_at(insn->target)) {
+            asm_constant(SCRATCH, insn->target);
+            asm_store(FRAME(rcx), R_ECX);
+            emit_call_by_lookup(insn);
+        } else {
+            emit_direct_call(insn);
+        }
         break;
     case FLOW_INDIRECT_CALL:
-        emit_indirect_call(insn);
+        emit_read_target(insn);
+        emit_call_by_lookup(insn);
         break;
     case FLOW_INDIRECT_JUMP:
         emit_indirect_jump(insn);
         break;
     case FLOW_RETURN:
-        emit_return(insn);
+        emit_return(insn->pc, insn->detail.encoding.immediate);
         break;
     default:
         emit_direct_branch(insn, following);

@@ -221,6 +221,9 @@ static bool emit_pass(const Region *region, Pending *pending, bool is_final)
     tcg_ctx->code_ptr = tcg_ctx->code_buf;
     begin_row(region->tb->pc, 0);
     region_emit_entries(region->tb->pc, true);
+    if (region->gate.helper) {
+        emit_gate(&region->gate, region->tb->pc);
+    }
     for (int i = 0; i < region->count && !buffer_is_full(); i++) {
         emit_insn(region->insns[i],
                   i + 1 < region->count ? region->insns[i + 1] : NULL);
@@ -230,7 +233,7 @@ static bool emit_pass(const Region *region, Pending *pending, bool is_final)
 
 int region_emit(Region *region)
 {
-    Pending *pending = tcg_malloc(2 * region->count * sizeof(Pending));
+    Pending *pending = tcg_malloc((2 * region->count + 1) * sizeof(Pending));
 
     if (!emit_pass(region, pending, false) ||
         !emit_pass(region, pending, true) || !emit_pending()) {

@@ -12,8 +12,8 @@
 #include "hw/registerfields.h"
 #include "target/i386/regions/region.h"
 #include "target/i386/regions/x86_64/assemble.h"
+#include "target/i386/regions/x86_64/units.h"
 #include "tcg/links.h"
-#include "tcg/x86_64/conventions.h"
 
 /* The guest's R10 and R11 are in the frame, to make room for these. */
 enum { SCRATCH = R_R10, GUEST_SP = R_R11 };
@@ -33,11 +33,6 @@ static inline Reg host_register(Reg guest)
 
 #define FRAME(field) at(R_ESP, offsetof(Frame, field))
 #define ENV(reg, field) at(reg, offsetof(CPUX86State, field))
-
-static inline Frame *frame_of(CPUState *cpu)
-{
-    return (Frame *)cpu->neg.links.host_saved[0];
-}
 
 /* The state in a row of unwind data: how the registers differ from usual. */
 FIELD(ROW, RCX_IS_IN_FRAME, 0, 1)
@@ -114,19 +109,19 @@ void emit_write_from_scratch(const Encoding *e, Opcode op);
 void emit_poll(vaddr pc);
 void emit_goto(const Insn *to, vaddr target);
 void emit_control_flow(const Insn *insn, const Insn *following);
+void emit_return(vaddr pc, int arguments_size);
 /* Gives each branch its displacement. Returns false if the buffer is full. */
 bool emit_pending(void);
 /* Returns to the address in SCRATCH. RCX must be in the frame. */
 void emit_return_through_ring(int popped);
 
+/* gates.c */
+
+/* What follows is reached if the gate leaves the call to the guest's code. */
+void emit_gate(const X86GateCall *gate, vaddr pc);
+
 /* stubs.c */
 
 bool is_in_return_stub(uintptr_t host_pc);
-
-/* units.c */
-
-void claim_unit(CPUX86State *env);
-void release_units(CPUX86State *env);
-void copy_units_from_context(CPUX86State *env, const ucontext_t *context);
 
 #endif

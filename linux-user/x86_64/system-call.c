@@ -1,0 +1,103 @@
+/*
+ * Common system calls, made without leaving generated code
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "qemu/osdep.h"
+#include "qemu/rcu.h"
+#include "qemu.h"
+#include "user-internals.h"
+#include "accel/tcg/tb-context.h"
+#include "exec/exec-all.h"
+#include "special-errno.h"
+#include "target/i386/fpu/host.h"
+#include "target/i386/system-call.h"
+
+#define HELPER_H "linux-user/x86_64/system-call-helper.h"
+#include "exec/helper-proto.h.inc"
+#include "exec/helper-gen.h.inc"
+#include "exec/helper-info.c.inc"
+#undef HELPER_H
+
+#define SYSCALL_SIZE 2
+
+/* These look at no register but their arguments, and keep the thread's mode. */
+static bool is_plain(target_ulong number)
+{
+    switch (number) {
+    case TARGET_NR_read ... TARGET_NR_lseek:
+    case TARGET_NR_brk:
+    case TARGET_NR_pread64 ... TARGET_NR_sched_yield:
+    case TARGET_NR_getpid:
+    case TARGET_NR_sendto ... TARGET_NR_recvmsg:
+    case TARGET_NR_fcntl:
+    case TARGET_NR_gettimeofday:
+    case TARGET_NR_getrusage:
+    case TARGET_NR_getuid:
+    case TARGET_NR_geteuid:
+    case TARGET_NR_getppid:
+    case TARGET_NR_gettid:
+    case TARGET_NR_time:
+    case TARGET_NR_futex:
+    case TARGET_NR_getdents64:
+    case TARGET_NR_clock_gettime:
+    case TARGET_NR_epoll_wait:
+    case TARGET_NR_openat:
+    case TARGET_NR_newfstatat:
+    case TARGET_NR_getcpu:
+    case TARGET_NR_getrandom:
+    case TARGET_NR_statx:
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* Other threads must not wait for it, so this one stops counting as running. */
+static abi_long call_outside_guest(CPUX86State *env)
+{
+    CPUState *cpu = env_cpu(env);
+    uint32_t fpu_status = host_fpu_status();
+    const target_ulong *r = env->regs;
+    abi_long result;
+
+    rcu_read_unlock();
+    cpu_exec_end(cpu);
+    get_task_state(cpu)->orig_ax = r[R_EAX];
+    result = do_syscall(env, r[R_EAX], r[R_EDI], r[R_ESI], r[R_EDX], r[R_R10],
+                        r[R_R8], r[R_R9], 0, 0);
+    cpu_exec_start(cpu);
+    rcu_read_lock();
+    host_fpu_restore_status(fpu_status);
+    return result;
+}
+
+uint32_t HELPER(plain_system_call)(CPUX86State *env, uint64_t next_pc)
+{
+    unsigned flushes = qatomic_read(&tb_ctx.tb_flush_count);
+    CPUState *cpu = env_cpu(env);
+    abi_long result;
+
+    if (!is_plain(env->regs[R_EAX])) {
+        return false;
+    }
+    env->eip = next_pc;
+    result = call_outside_guest(env);
+    if (result == -QEMU_ERESTARTSYS) {
+        env->eip -= SYSCALL_SIZE;
+    } else if (result != -QEMU_ESIGRETURN) {
+        env->regs[R_EAX] = result;
+    }
+    if (unlikely(env->eip != next_pc || get_task_state(cpu)->signal_pending ||
+                 cpu_loop_exit_requested(cpu) ||
+                 flushes != qatomic_read(&tb_ctx.tb_flush_count))) {
+        cpu->exception_index = EXCP_INTERRUPT;
+        cpu_loop_exit(cpu);
+    }
+    return true;
+}
+
+void x86_gen_plain_system_call(TCGv_i32 is_done, vaddr next_pc)
+{
+    gen_helper_plain_system_call(is_done, tcg_env, tcg_constant_i64(next_pc));
+}
