@@ -9,16 +9,26 @@
 #include "target/i386/regions/x86_64/emitter.h"
 #include "tcg/techniques.h"
 
-/* With LAHF and F16C, which such a CPU has, this is level 3 of the psABI. */
 #define BASELINE                                                            \
     (CPUINFO_AVX2 | CPUINFO_BMI1 | CPUINFO_BMI2 | CPUINFO_FMA |             \
-     CPUINFO_LZCNT | CPUINFO_MOVBE | CPUINFO_POPCNT)
+     CPUINFO_MOVBE | CPUINFO_POPCNT)
+
+/* Level 3 of the psABI. QEMU's own test for LZCNT fails on some CPUs. */
+static bool has_baseline(void)
+{
+    const unsigned extended = bit_LAHF_LM | bit_LZCNT;
+    unsigned a, b, c, d;
+
+    __cpuid(0x80000001, a, b, c, d);
+    return (cpuinfo & BASELINE) == BASELINE &&
+           (c & extended) == extended;
+}
 
 bool region_host_is_able(void)
 {
     unsigned a, b, c, d;
 
-    if ((cpuinfo & BASELINE) != BASELINE || !technique_on(TECHNIQUE_FLOAT) ||
+    if (!has_baseline() || !technique_on(TECHNIQUE_FLOAT) ||
         !technique_on(TECHNIQUE_VECTOR)) {
         return false;
     }
