@@ -121,6 +121,7 @@ static void enter_mode(ThreadLinks *thread, uint32_t flags, uint32_t cflags)
 
     qatomic_set(&thread->mode, mode);
     thread->table = mode->table;
+    region_enter_mode(cflags);
     empty_ring(thread);
     if (thread->returns.start) {
         return_stack_empty(&thread->returns);
@@ -247,7 +248,6 @@ void links_begin(CPUState *cpu)
         if (thread->exit_target >> REPLAY_COUNT_BITS) {
             region_note_replay(cpu);
         }
-        links_replay(cpu, extract64(thread->exit_target, 0, REPLAY_COUNT_BITS));
     }
 }
 

@@ -17,6 +17,8 @@ extern const char __executable_start[], _end[];
 #define NEG_OFFSET(field) \
     ((intptr_t)offsetof(CPUNegativeOffsetState, field) - \
      (intptr_t)sizeof(CPUNegativeOffsetState))
+#define CPU_OFFSET(field) \
+    ((intptr_t)offsetof(CPUState, field) - (intptr_t)sizeof(CPUState))
 #define LINKS_OFFSET(field) NEG_OFFSET(links.field)
 
 static inline bool opcode_is_ours(TCGOpcode opc)
@@ -29,6 +31,9 @@ static inline bool opcode_is_ours(TCGOpcode opc)
  * before which they need not be in env.
  */
 #define TCG_CALL_ENDS_VECTORS 0x80
+/* For a helper that was compiled to keep the pins and all vector registers. */
+#define TCG_CALL_KEEPS_PINS 0x40
+#define TCG_CALL_LIGHT (TCG_CALL_NO_RWG | TCG_CALL_KEEPS_PINS)
 
 /* Set-up, before the prologue is generated. */
 

@@ -3,10 +3,12 @@
 lid_ss.add(when: 'TARGET_X86_64', if_true: files(
   'check-helper.c',
   'recipes.c',
+  'string-compare.c',
   'string-helper.c',
   'unwind.c',
 ))
 
 subdir('fpu')
 subdir('regions')
+subdir('x87')
 specific_ss.add(when: 'TARGET_I386', if_true: files('stubs.c'))

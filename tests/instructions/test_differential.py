@@ -36,7 +36,8 @@ def by_host(emulator, direct, nested):
     return nested if emulator.host == "aarch64" else direct
 
 
-@pytest.mark.parametrize("kind, rounds", [("integer", 10), ("float", 60), ("vector", 10)])
+@pytest.mark.parametrize("kind, rounds",
+                         [("integer", 10), ("float", 60), ("vector", 10), ("x87", 30)])
 def test_each_form(request, any_cpu, kind, rounds):
     check(any_cpu, singles(request, FORMS[kind], by_host(any_cpu, 3, 1)), rounds)
 
@@ -62,6 +63,16 @@ def test_signals(request, any_cpu, threaded):
     """A handler sees only states that the CPU passes through, and changes no result."""
     cases = drawn(request, ["compiled", "arithmetic", *THEMES], by_host(any_cpu, 200, 80), True)
     assert check(any_cpu, cases, 3, threaded=threaded, interrupted=True).interrupts_seen
+
+
+@THREADING
+def test_without_ldmxcsr(request, any_cpu, threaded):
+    """Few rounds to a process, which would otherwise meet enough NaNs to be given other code."""
+    cases = drawn(request, ["arithmetic", "arithmetic", "float", "mixed"], 300)
+    for start in range(0, len(cases), 150):
+        check(any_cpu, cases[start:start + 150], 8, threaded=threaded, without_ldmxcsr=True)
+    check(any_cpu, drawn(request, ["arithmetic"], 30, True), 2, threaded=threaded,
+          without_ldmxcsr=True, interrupted=True)
 
 
 def test_guest_base(request, emulator):

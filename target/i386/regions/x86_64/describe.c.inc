@@ -252,7 +252,7 @@ static bool describe_kind(DisasContext *s, X86DecodedInsn *decode, Insn *insn)
     InsnDetail *d = &insn->detail;
     Encoding *e = &d->encoding;
 
-    if (gen == gen_NOP) {
+    if (is_nop(decode)) {
         d->kind = is_prefetch(e) ? KIND_COPY : KIND_NOP;
         return true;
     }

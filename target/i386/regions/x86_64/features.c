@@ -40,3 +40,8 @@ bool region_host_is_able(void)
                       (c & bit_VAES ? HOST_HAS_VAES : 0);
     return true;
 }
+
+void region_enter_mode(uint32_t cflags)
+{
+    /* Every mode has the host's own memory order. */
+}
