@@ -116,6 +116,13 @@ static bool is_at_call_entry(uintptr_t host_pc)
                       REGION_CALL_ENTRY;
 }
 
+/* The kernel also sends others, such as SIGALRM, with a positive code. */
+static bool is_fault(int signal)
+{
+    return signal == SIGSEGV || signal == SIGBUS || signal == SIGFPE ||
+           signal == SIGILL;
+}
+
 bool regions_absorb_fault(CPUState *cpu, const siginfo_t *info,
                           ucontext_t *context)
 {
@@ -123,7 +130,7 @@ bool regions_absorb_fault(CPUState *cpu, const siginfo_t *info,
     uint64_t row[TARGET_INSN_START_WORDS], state;
     bool is_poll;
 
-    if (!regions_in_use) {
+    if (!regions_in_use || !is_fault(info->si_signo)) {
         return false;
     }
     if (!in_code_gen_buffer((void *)host_pc - tcg_splitwx_diff)) {
