@@ -296,6 +296,18 @@ void links_interrupt(CPUState *cpu)
     }
 }
 
+static void invalidate_returns(CPUState *cpu)
+{
+    qatomic_set(&cpu->neg.links.returns.is_stale, true);
+    links_interrupt(cpu);
+}
+
+bool links_need_dispatcher(CPUState *cpu)
+{
+    return qatomic_read(&cpu->neg.links.returns.is_stale) &&
+           cpu->neg.links.returns.start;
+}
+
 void links_end_thread(CPUState *cpu)
 {
     return_stack_free(&cpu->neg.links.returns);
@@ -351,7 +363,7 @@ void links_forget(const TranslationBlock *tb)
     if (tb->is_region) {
         QEMU_LOCK_GUARD(&qemu_cpu_list_lock);
         CPU_FOREACH(cpu) {
-            return_stack_invalidate(&cpu->neg.links.returns);
+            invalidate_returns(cpu);
         }
     }
 }
@@ -403,7 +415,7 @@ void links_forget_range(uint64_t start, uint64_t last)
         /* Pairs with the barrier in cpu_handle_interrupt(). */
         smp_wmb();
         qatomic_set(&cpu->neg.icount_decr.u16.high, -1);
-        return_stack_invalidate(&cpu->neg.links.returns);
+        invalidate_returns(cpu);
     }
 }
 

@@ -56,6 +56,9 @@ extern bool links_in_use;
 void links_begin(CPUState *cpu);
 void links_arrive(CPUState *cpu, const TranslationBlock *tb);
 
+/* For a thread that runs again, and would go straight back to its block. */
+bool links_need_dispatcher(CPUState *cpu);
+
 /* Makes the next block TCG's, with @count instructions and no interruption. */
 void links_replay(CPUState *cpu, int count);
 

@@ -130,9 +130,3 @@ void return_stack_close(ReturnStack *stack)
         set_protection(stack, PROT_NONE);
     }
 }
-
-void return_stack_invalidate(ReturnStack *stack)
-{
-    qatomic_set(&stack->is_stale, true);
-    return_stack_close(stack);
-}

@@ -45,7 +45,6 @@ bool return_stack_absorb_fault(ReturnStack *stack, const void *at);
 
 /* For any thread, and safe in a signal handler. */
 void return_stack_close(ReturnStack *stack);
-void return_stack_invalidate(ReturnStack *stack);
 
 static inline bool return_stack_has(const ReturnStack *stack, const void *at)
 {

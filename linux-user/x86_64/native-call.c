@@ -18,6 +18,7 @@
 #include "linux-user/passthrough/native-signal.h"
 #include "linux-user/x86_64/callback-stub.h"
 #include "target/i386/fpu/native.h"
+#include "tcg/links.h"
 #ifdef HOST_X86_64
 #include "linux-user/x86_64/native-call.h"
 #include "target/i386/regions/x86_64/units.h"
@@ -195,7 +196,8 @@ bool run_call(CPUX86State *env, LidCall *call, uint64_t pc)
     if (!alone) {
         cpu_exec_start(cpu);
         rcu_read_lock();
-        flushed = flushes != qatomic_read(&tb_ctx.tb_flush_count);
+        flushed = flushes != qatomic_read(&tb_ctx.tb_flush_count) ||
+                  links_need_dispatcher(cpu);
     }
 
     if (likely(event == LID_RETURNED)) {

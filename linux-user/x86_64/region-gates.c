@@ -46,14 +46,6 @@ static inline void call_host(CPUX86State *env, HostFunction *host)
     r[R_EAX] = host(r[R_EDI], r[R_ESI], r[R_EDX], r[R_ECX], r[R_R8], r[R_R9]);
 }
 
-static bool call_pure_leaf(CPUX86State *env, LidFunction *function)
-{
-    env->native.leaf = (uintptr_t)function | X86_LEAF_IS_FUNCTION;
-    call_host(env, function->host);
-    env->native.leaf = 0;
-    return true;
-}
-
 /* Ranges that overlap within one page fault before any byte has changed. */
 static inline bool is_restartable(CPUX86State *env, unsigned duties)
 {
@@ -178,7 +170,11 @@ static void describe_function(LidFunction *function, X86GateCall *call)
         break;
     case LID_PATH_LEAF:
         call->arguments[2] = duties_of(function);
-        call->helper = call->arguments[2] ? (void *)call_leaf : call_pure_leaf;
+        call->helper = call_leaf;
+        if (!call->arguments[2]) {
+            call->helper = function->host;
+            call->leaf = (uintptr_t)function | X86_LEAF_IS_FUNCTION;
+        }
         call->callback_stub = callback_stub;
         break;
     case LID_PATH_EXACT:

@@ -12,6 +12,7 @@
 #include "special-errno.h"
 #include "target/i386/fpu/host.h"
 #include "target/i386/system-call.h"
+#include "tcg/links.h"
 
 #define HELPER_H "linux-user/x86_64/system-call-helper.h"
 #include "exec/helper-proto.h.inc"
@@ -89,7 +90,7 @@ uint32_t HELPER(plain_system_call)(CPUX86State *env, uint64_t next_pc)
         env->regs[R_EAX] = result;
     }
     if (unlikely(env->eip != next_pc || get_task_state(cpu)->signal_pending ||
-                 cpu_loop_exit_requested(cpu) ||
+                 cpu_loop_exit_requested(cpu) || links_need_dispatcher(cpu) ||
                  flushes != qatomic_read(&tb_ctx.tb_flush_count))) {
         cpu->exception_index = EXCP_INTERRUPT;
         cpu_loop_exit(cpu);

@@ -60,15 +60,30 @@ static void emit_jump_and_resume(void)
     asm_op(OP_LOAD, R_EAX, in_reg(R_ESI));
 }
 
-/* Sets ZF unless the helper returns true. */
-static void emit_helper_call(const X86GateCall *gate)
+static void emit_save_state(const X86GateCall *gate)
 {
     asm_bare(OP_CLD);
     asm_load(SCRATCH, FRAME(env));
     emit_move_registers(OP_STORE, ALL_REGS);
     emit_move_vectors(OP_VMOVDQU_STORE, 0, gate->vector_count);
     asm_op_imm(OP_STORE_IMM32, 0, ENV(SCRATCH, df), 1, 4);
+}
 
+/* The arguments are where the host's function expects them. */
+static void emit_leaf_call(const X86GateCall *gate)
+{
+    asm_constant(R_EAX, gate->leaf);
+    asm_store(ENV(SCRATCH, native.leaf), R_EAX);
+    asm_constant(R_EAX, (uintptr_t)gate->helper);
+    asm_op(OP_GROUP5, GROUP5_CALL, in_reg(R_EAX));
+    asm_load(SCRATCH, FRAME(env));
+    asm_op_imm(OP_STORE_IMM32 | OP_W, 0, ENV(SCRATCH, native.leaf), 0, 4);
+    emit_move_registers(OP_LOAD, ALL_REGS & ~CALLEE_SAVED & ~BIT(R_EAX));
+}
+
+/* Sets ZF unless the helper returns true. */
+static void emit_helper_call(const X86GateCall *gate)
+{
     asm_load(R_EDI, in_reg(SCRATCH));
     asm_constant(R_ESI, gate->arguments[0]);
     asm_constant(R_EDX, gate->arguments[1]);
@@ -95,12 +110,10 @@ static void emit_callback(vaddr stub)
     emit_goto(NULL, stub);
 }
 
-void emit_gate(const X86GateCall *gate, vaddr pc)
+static void emit_helper_paths(const X86GateCall *gate, vaddr pc)
 {
-    uint8_t *unbound = gate->slot ? emit_skip_unless_bound(gate, pc) : NULL;
     uint8_t *goes_on;
 
-    block_is_portable = false;
     emit_helper_call(gate);
     goes_on = asm_skip_far(OP_JCC | (SHORT_JE & 15));
     emit_move_vectors(OP_VMOVDQU, 0, MIN(gate->vector_count, RESULT_VECTORS));
@@ -111,6 +124,20 @@ void emit_gate(const X86GateCall *gate, vaddr pc)
         emit_callback(gate->callback_stub);
     } else {
         emit_move_vectors(OP_VMOVDQU, 0, gate->vector_count);
+    }
+}
+
+void emit_gate(const X86GateCall *gate, vaddr pc)
+{
+    uint8_t *unbound = gate->slot ? emit_skip_unless_bound(gate, pc) : NULL;
+
+    block_is_portable = false;
+    emit_save_state(gate);
+    if (gate->leaf) {
+        emit_leaf_call(gate);
+        emit_return(pc, 0);
+    } else {
+        emit_helper_paths(gate, pc);
     }
     if (unbound) {
         asm_land_far(unbound);
