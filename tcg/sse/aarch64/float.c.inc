@@ -10,12 +10,23 @@
 /* Outcomes of a comparison. */
 enum { SSE_LT = 1, SSE_EQ = 2, SSE_GT = 4, SSE_NAN = 8 };
 
+/* x86 keeps a NaN's sign. With FEAT_AFP so should FNEG, but QEMU's does not. */
+static void sse_out_negate(TCGContext *s, SseDesc desc, TCGReg d, TCGReg value)
+{
+    if (afp_is_used()) {
+        a64_float(s, a64_fcmeq, desc, d, value, value);
+        a64_shift_left(s, A64_SHL, desc.vece, d, d, (8 << desc.vece) - 1);
+        a64_out(s, A64_EOR, d, d, value);
+    } else {
+        a64_float(s, a64_fneg, desc, d, value, 0);
+    }
+}
+
 /* Puts @value in T2 with the signs of its even or its odd elements flipped. */
 static TCGReg sse_out_negate_alternate(TCGContext *s, SseDesc desc,
                                        TCGReg value, bool odd)
 {
-    /* With FEAT_AFP this leaves a NaN alone, as x86 does. */
-    a64_float(s, a64_fneg, desc, SSE_T2, value, 0);
+    sse_out_negate(s, desc, SSE_T2, value);
     for (int i = !odd; i < 16 >> desc.vece; i += 2) {
         a64_copy_element(s, desc.vece, SSE_T2, i, value, i);
     }
@@ -38,7 +49,7 @@ static void sse_out_fma(TCGContext *s, SseFloat *f)
     if (desc.scalar) {
         insn = scalar_insns[negate][!!subtract] | (addend & 31) << 10;
     } else if (subtract == SSE_FMA_SUBTRACT) {
-        a64_float(s, a64_fneg, desc, f->result, addend, 0);
+        sse_out_negate(s, desc, f->result, addend);
     } else if (subtract) {
         a64_move(s, f->result, sse_out_negate_alternate(
                      s, desc, addend, subtract == SSE_FMA_SUBTRACT_ODD));
@@ -51,9 +62,10 @@ static void sse_out_fma(TCGContext *s, SseFloat *f)
 }
 
 /* x86 returns b unless a wins, and under DAZ it returns the flushed value. */
-static void sse_out_min_max(TCGContext *s, SseDesc desc, TCGReg d,
-                            TCGReg a, TCGReg b)
+static void sse_out_min_max(TCGContext *s, const SseFloat *f)
 {
+    SseDesc desc = f->desc;
+    TCGReg d = f->result, a = f->inputs[0], b = f->inputs[1];
     bool is_max = desc.op == SSE_FMAX;
 
     if (afp_is_used()) {
@@ -62,9 +74,11 @@ static void sse_out_min_max(TCGContext *s, SseDesc desc, TCGReg d,
     }
     a64_float(s, a64_fcmgt, desc, d, is_max ? a : b, is_max ? b : a);
     a64_out(s, A64_BSL, d, a, b);
-    a64_float(s, a64_fcmeq0, desc, SSE_T1, d, 0);
-    a64_shift_right(s, A64_USHR, desc.vece, SSE_T1, SSE_T1, 1);
-    a64_out(s, A64_BIC, d, d, SSE_T1);
+    if (!f->is_unchecked) {
+        a64_float(s, a64_fcmeq0, desc, SSE_T1, d, 0);
+        a64_shift_right(s, A64_USHR, desc.vece, SSE_T1, SSE_T1, 1);
+        a64_out(s, A64_BIC, d, d, SSE_T1);
+    }
 }
 
 /* Tests for a set of ordered outcomes, raising invalid for any NaN. */
@@ -248,7 +262,7 @@ static void sse_out_float_result(TCGContext *s, SseFloat *f)
         break;
     case SSE_FMIN:
     case SSE_FMAX:
-        sse_out_min_max(s, desc, d, a, b);
+        sse_out_min_max(s, f);
         break;
     case SSE_FCOMPARE:
         sse_out_compare(s, desc, d, a, b);
