@@ -31,6 +31,11 @@ FIELD(LEAF, HAS_RANGES, 12, 1)
 FIELD(LEAF, USES_ERRNO, 13, 1)
 FIELD(LEAF, IS_INDIRECT, 14, 1)
 
+/* Those of memmove(). */
+#define COPYING_DUTIES                                                      \
+    (R_LEAF_HAS_RANGES_MASK | R_EDI << R_LEAF_WRITTEN_SHIFT |               \
+     R_ESI << R_LEAF_READ_SHIFT | R_EDX << R_LEAF_SIZE_SHIFT)
+
 typedef uint64_t HostFunction(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t,
                               uint64_t);
 
@@ -58,8 +63,9 @@ static inline bool is_restartable(CPUX86State *env, unsigned duties)
            (low & ~TARGET_PAGE_MASK) + distance + size <= TARGET_PAGE_SIZE;
 }
 
-static bool call_leaf(CPUX86State *env, LidFunction *function, vaddr pc,
-                      unsigned duties)
+static inline QEMU_ALWAYS_INLINE
+bool call_leaf(CPUX86State *env, LidFunction *function, vaddr pc,
+               unsigned duties)
 {
     X86NativeState *native = &env->native;
     bool uses_errno = FIELD_EX32(duties, LEAF, USES_ERRNO);
@@ -86,6 +92,22 @@ static bool call_leaf(CPUX86State *env, LidFunction *function, vaddr pc,
     signal_barrier();
     native->leaf = 0;
     return true;
+}
+
+static bool call_any_leaf(CPUX86State *env, LidFunction *function, vaddr pc,
+                          unsigned duties)
+{
+    return call_leaf(env, function, pc, duties);
+}
+
+static bool call_errno_leaf(CPUX86State *env, LidFunction *function, vaddr pc)
+{
+    return call_leaf(env, function, pc, R_LEAF_USES_ERRNO_MASK);
+}
+
+static bool call_copying_leaf(CPUX86State *env, LidFunction *function, vaddr pc)
+{
+    return call_leaf(env, function, pc, COPYING_DUTIES);
 }
 
 /* Brings the copy in env up to date, if that is all that a claim needs. */
@@ -154,6 +176,22 @@ static unsigned duties_of(const LidFunction *function)
                       function->observed || function->has_floats);
 }
 
+static void describe_leaf(LidFunction *function, X86GateCall *call)
+{
+    unsigned duties = call->arguments[2] = duties_of(function);
+
+    if (!duties) {
+        call->helper = function->host;
+        call->leaf = (uintptr_t)function | X86_LEAF_IS_FUNCTION;
+    } else if (duties == R_LEAF_USES_ERRNO_MASK) {
+        call->helper = call_errno_leaf;
+    } else if (duties == COPYING_DUTIES) {
+        call->helper = call_copying_leaf;
+    } else {
+        call->helper = call_any_leaf;
+    }
+}
+
 static void describe_function(LidFunction *function, X86GateCall *call)
 {
     call->arguments[0] = (uintptr_t)function;
@@ -169,12 +207,7 @@ static void describe_function(LidFunction *function, X86GateCall *call)
         call->callback_stub = callback_stub;
         break;
     case LID_PATH_LEAF:
-        call->arguments[2] = duties_of(function);
-        call->helper = call_leaf;
-        if (!call->arguments[2]) {
-            call->helper = function->host;
-            call->leaf = (uintptr_t)function | X86_LEAF_IS_FUNCTION;
-        }
+        describe_leaf(function, call);
         call->callback_stub = callback_stub;
         break;
     case LID_PATH_EXACT:

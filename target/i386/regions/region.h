@@ -83,6 +83,8 @@ void region_find_loops(Region *region);
  * passes @state, of up to 57 bits, to region_restore_state().
  */
 void region_begin_row(vaddr pc, uint64_t state);
+/* For a code generator that starts again. */
+void region_forget_rows(void);
 
 /* The rest is each host's own. */
 

@@ -19,8 +19,13 @@
 #include "tcg/regions.h"
 #include "tcg/techniques.h"
 
+#ifdef HOST_X86_64
+/* An exit costs no more than a branch, so reading on mostly wastes time. */
+#define MAX_INSNS 96
+#else
 /* Copies of instructions need rows too, and a block has only so many. */
 #define MAX_INSNS (TCG_MAX_INSNS * 5 / 8)
+#endif
 /* Code that can be written may well be, so less of it is read ahead. */
 #define MAX_WRITABLE_INSNS 96
 /* What follows a gate is never stored, so each process translates it. */
@@ -63,6 +68,11 @@ void region_begin_row(vaddr pc, uint64_t state)
             state << R_RECIPE_OP_LENGTH | RECIPE_OF_REGION;
     }
     row_count++;
+}
+
+void region_forget_rows(void)
+{
+    row_count = 0;
 }
 
 static bool is_ordinary(const TranslationBlock *tb)

@@ -4,31 +4,13 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
-#include "qemu/bswap.h"
 #include "cpu.h"
-#include "tcg/tcg.h"
 #include "target/i386/regions/x86_64/assemble.h"
 
 enum { REX_B = 1, REX_X = 2, REX_R = 4, REX_W = 8 };
 
 /* In place of a register's low bits, in ModRM and SIB. */
 enum { HAS_SIB = 4, HAS_NO_INDEX = 4, HAS_NO_BASE = 5 };
-
-uint8_t *asm_here(void)
-{
-    return tcg_ctx->code_ptr;
-}
-
-const void *asm_address(void)
-{
-    return tcg_splitwx_to_rx(asm_here());
-}
-
-void asm_imm(uint64_t value, int size)
-{
-    stq_le_p(asm_here(), value);
-    tcg_ctx->code_ptr += size;
-}
 
 static uint8_t *put_vex(uint8_t *p, Opcode op, int rex)
 {
@@ -70,7 +52,7 @@ static uint8_t *put_legacy_prefixes(uint8_t *p, Opcode op, int rex)
     return p;
 }
 
-static uint8_t *put_opcode(Opcode op, int rex)
+static inline uint8_t *put_opcode(Opcode op, int rex)
 {
     uint8_t *p = asm_here();
 

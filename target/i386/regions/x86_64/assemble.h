@@ -6,6 +6,8 @@
 #ifndef TARGET_I386_REGIONS_X86_64_ASSEMBLE_H
 #define TARGET_I386_REGIONS_X86_64_ASSEMBLE_H
 
+#include "qemu/bswap.h"
+#include "tcg/tcg.h"
 #include "target/i386/regions/x86_64/detail.h"
 
 enum {
@@ -92,11 +94,25 @@ static inline Operand at(Reg base, int32_t offset)
     return indexed(base, NO_REG, 0, offset);
 }
 
-uint8_t *asm_here(void);
-/* The address at which the next instruction will run. */
-const void *asm_address(void);
+static inline uint8_t *asm_here(void)
+{
+    return tcg_ctx->code_ptr;
+}
 
-void asm_imm(uint64_t value, int size);
+/* The address at which the next instruction will run. */
+static inline const void *asm_address(void)
+{
+    return tcg_splitwx_to_rx(asm_here());
+}
+
+static inline void asm_imm(uint64_t value, int size)
+{
+    uint8_t *p = asm_here();
+
+    tcg_ctx->code_ptr = p + size;
+    stq_le_p(p, value);
+}
+
 void asm_op(Opcode op, Reg reg, Operand rm);
 void asm_op_imm(Opcode op, Reg reg, Operand rm, uint64_t value, int size);
 /* For an instruction with no ModRM byte. */

@@ -11,7 +11,8 @@
 
 /* Has no effect in 64-bit code, and unlike a NOP keeps CMP and Jcc fused. */
 #define PADDING_PREFIX 0x26
-#define MAX_SITE_PADDING 4
+/* Code grows, but a branch over this many guest bytes usually stays short. */
+#define SHORT_GUEST_DISTANCE 32
 
 /* A slot of the ring is chosen by replacing the low 16 bits of its address. */
 QEMU_BUILD_BUG_ON(RETURN_STACK_SIZE != 1 << 16);
@@ -95,30 +96,53 @@ void region_emit_entries(vaddr pc, bool is_region)
 static void add_pending(Pending pending)
 {
     pending.end = asm_here();
+    pending.from = emitter.insn;
     emitter.pending[emitter.pending_count++] = pending;
+}
+
+/* A displacement may come to end in any byte. */
+static bool may_follow_site_prefix(void)
+{
+    return asm_here()[-1] == TCG_SITE_PREFIX ||
+           (emitter.pending_count &&
+            emitter.pending[emitter.pending_count - 1].end == asm_here());
 }
 
 static void emit_site(Opcode op, vaddr target)
 {
     bool is_jcc = op & OP_MAP;
-    int padding = !is_jcc && asm_here()[-1] == TCG_SITE_PREFIX;
+    int padding = !is_jcc && may_follow_site_prefix();
 
     padding += padding_for_site(asm_here() + is_jcc + padding);
-    for (int i = emitter.is_final ? padding : MAX_SITE_PADDING; i > 0; i--) {
+    while (padding--) {
         asm_imm(PADDING_PREFIX, 1);
     }
     asm_skip_far(op);
     add_pending((Pending) { .target = target, .is_call = op == OP_CALL });
 }
 
+static bool may_be_short(const Insn *from, const Insn *to)
+{
+    if (to->pc <= from->pc) {
+        return tcg_current_code_size(tcg_ctx) + 2 - to->detail.offset <=
+               -INT8_MIN;
+    }
+    if (to->pc - from->pc > SHORT_GUEST_DISTANCE) {
+        return false;
+    }
+    for (const Insn *insn = from->next; insn && insn->pc < to->pc;
+         insn = insn->next) {
+        if (insn->flow > FLOW_BRANCH && insn->flow != FLOW_JUMP) {
+            return false;
+        }
+    }
+    return !from->detail.needs_long_branch;
+}
+
 static void emit_branch_within(Opcode op, const Insn *to)
 {
     uint8_t short_op = op == OP_JMP ? SHORT_JMP : SHORT_JCC | (op & 15);
-    int32_t distance = to->pc <= emitter.insn->pc
-        ? to->detail.offset - (tcg_current_code_size(tcg_ctx) + 2)
-        : !emitter.is_final ? INT32_MAX
-        : to->detail.offset - emitter.offset_in_first_pass;
-    bool is_short = distance == (int8_t)distance;
+    bool is_short = may_be_short(emitter.insn, to);
 
     if (is_short) {
         asm_skip(short_op);
@@ -308,23 +332,35 @@ static void emit_request_link(const Pending *exit)
     emit_goto_stub(STUB_LINK);
 }
 
-bool emit_pending(void)
+void emit_link_requests(void)
 {
     for (int i = 0; i < emitter.pending_count && !buffer_is_full(); i++) {
+        if (!emitter.pending[i].to) {
+            emit_request_link(&emitter.pending[i]);
+        }
+    }
+}
+
+bool join_branches(void)
+{
+    bool all_fit = true;
+
+    for (int i = 0; i < emitter.pending_count; i++) {
         const Pending *branch = &emitter.pending[i];
         ptrdiff_t distance;
 
         if (!branch->to) {
-            emit_request_link(branch);
             continue;
         }
         distance = tcg_ctx->code_buf + branch->to->detail.offset - branch->end;
-        if (branch->is_short) {
-            g_assert(distance == (int8_t)distance);
+        if (!branch->is_short) {
+            stl_le_p(branch->end - 4, distance);
+        } else if (distance == (int8_t)distance) {
             branch->end[-1] = distance;
         } else {
-            stl_le_p(branch->end - 4, distance);
+            branch->from->detail.needs_long_branch = true;
+            all_fit = false;
         }
     }
-    return !buffer_is_full();
+    return all_fit;
 }

@@ -103,7 +103,8 @@ typedef struct InsnDetail {
     Encoding encoding;
     uint8_t kind;
     uint8_t units;              /* those that it must claim */
-    uint32_t offset;            /* of its host code, in the latest pass */
+    bool needs_long_branch;     /* as an earlier try has shown */
+    uint32_t offset;            /* of its host code */
 } InsnDetail;
 
 #endif

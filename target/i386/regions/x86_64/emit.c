@@ -15,9 +15,7 @@ Emitter emitter;
 
 void begin_row(vaddr pc, uint64_t state)
 {
-    if (emitter.is_final) {
-        region_begin_row(pc, FIELD_SDP64(state, ROW, SP_LAG, emitter.sp_lag));
-    }
+    region_begin_row(pc, FIELD_SDP64(state, ROW, SP_LAG, emitter.sp_lag));
 }
 
 static void forget_all(void)
@@ -174,10 +172,8 @@ static void emit_operation(const Insn *insn)
 static void emit_label(Insn *insn)
 {
     if (insn->heads_loop) {
-        asm_nops(emitter.is_final ? -(uintptr_t)asm_here() % LOOP_ALIGN
-                                  : LOOP_ALIGN - 1);
+        asm_nops(-(uintptr_t)asm_here() % LOOP_ALIGN);
     }
-    emitter.offset_in_first_pass = insn->detail.offset;
     insn->detail.offset = tcg_current_code_size(tcg_ctx);
     if (insn->heads_loop) {
         emit_poll(insn->pc);
@@ -213,11 +209,10 @@ static void emit_insn(Insn *insn, const Insn *following)
     }
 }
 
-static bool emit_pass(const Region *region, Pending *pending, bool is_final)
+static bool emit_pass(const Region *region, Pending *pending)
 {
-    emitter = (Emitter) {
-        .region = region, .pending = pending, .is_final = is_final,
-    };
+    emitter = (Emitter) { .region = region, .pending = pending };
+    region_forget_rows();
     tcg_ctx->code_ptr = tcg_ctx->code_buf;
     begin_row(region->tb->pc, 0);
     region_emit_entries(region->tb->pc, true);
@@ -235,8 +230,13 @@ int region_emit(Region *region)
 {
     Pending *pending = tcg_malloc((2 * region->count + 1) * sizeof(Pending));
 
-    if (!emit_pass(region, pending, false) ||
-        !emit_pass(region, pending, true) || !emit_pending()) {
+    do {
+        if (!emit_pass(region, pending)) {
+            return -1;
+        }
+    } while (!join_branches());
+    emit_link_requests();
+    if (buffer_is_full()) {
         return -1;
     }
     return tcg_current_code_size(tcg_ctx) > UINT16_MAX ? -2 : 0;

@@ -55,6 +55,7 @@ typedef enum ScratchKind {
 /* A branch that is yet to get its displacement. */
 typedef struct Pending {
     uint8_t *end;
+    Insn *from;
     const Insn *to;             /* NULL for a site */
     vaddr target;
     bool is_short, is_call;
@@ -62,10 +63,7 @@ typedef struct Pending {
 
 typedef struct Emitter {
     const Region *region;
-    const Insn *insn;
-    /* A first pass only finds out how far branches go, at the most. */
-    bool is_final;
-    uint32_t offset_in_first_pass;
+    Insn *insn;
     Pending *pending;
     int pending_count;
 
@@ -110,8 +108,9 @@ void emit_poll(vaddr pc);
 void emit_goto(const Insn *to, vaddr target);
 void emit_control_flow(const Insn *insn, const Insn *following);
 void emit_return(vaddr pc, int arguments_size);
-/* Gives each branch its displacement. Returns false if the buffer is full. */
-bool emit_pending(void);
+/* Gives each its displacement. Returns false if one must be made longer. */
+bool join_branches(void);
+void emit_link_requests(void);
 /* Returns to the address in SCRATCH. RCX must be in the frame. */
 void emit_return_through_ring(int popped);
 

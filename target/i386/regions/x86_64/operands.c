@@ -189,18 +189,13 @@ static Reg mapped_field(const Mapping *map, const Encoding *e, Field f)
     return e->access[f] ? mapped(map, e->fields[f]) : e->fields[f];
 }
 
-static void emit_mapped(Mapping *map, const Encoding *e, Operand rm)
+static inline void emit_encoding(const Encoding *e, uint64_t state, Reg vvvv,
+                                 Reg reg, Operand rm)
 {
-    Opcode op = e->op | mapped_field(map, e, FIELD_VVVV) << OP_VVVV_SHIFT;
-    Reg reg = mapped_field(map, e, FIELD_REG);
+    Opcode op = e->op | vvvv << OP_VVVV_SHIFT;
 
-    if (e->has_high_byte && (rm.base >= 8 || rm.index >= 8)) {
-        asm_op(OP_LEA | (op & OP_67 ? 0 : OP_W), borrow(map, R_ESI), rm);
-        rm = at(R_ESI, 0);
-    }
     if (e->may_fault) {
-        begin_row(emitter.insn->pc, (map->borrowed[0] | map->borrowed[1] << 4)
-                                    << R_ROW_BORROWED_SHIFT);
+        begin_row(emitter.insn->pc, state);
     }
     if (e->form == FORM_MODRM) {
         asm_op(op, reg, rm);
@@ -210,6 +205,18 @@ static void emit_mapped(Mapping *map, const Encoding *e, Operand rm)
         asm_bare(op);
     }
     asm_imm(e->immediate, e->immediate_size);
+}
+
+static void emit_mapped(Mapping *map, const Encoding *e, Operand rm)
+{
+    if (e->has_high_byte && (rm.base >= 8 || rm.index >= 8)) {
+        asm_op(OP_LEA | (e->op & OP_67 ? 0 : OP_W), borrow(map, R_ESI), rm);
+        rm = at(R_ESI, 0);
+    }
+    emit_encoding(e, (map->borrowed[0] | map->borrowed[1] << 4)
+                     << R_ROW_BORROWED_SHIFT,
+                  mapped_field(map, e, FIELD_VVVV),
+                  mapped_field(map, e, FIELD_REG), rm);
 }
 
 /* The frame is always up to date, so a fault has nothing to look for. */
@@ -265,10 +272,25 @@ static void copy(Encoding e, bool scratch_is_input)
     finish(&map, written);
 }
 
+/* Most instructions name none of the registers that need care. */
+static bool needs_mapping(const Encoding *e)
+{
+    uint32_t named = registers_in_fields(e, READS | WRITES) |
+                     registers_in_address(e);
+
+    return (named & (BIT(R_ESP) | BIT(R_R10) | BIT(R_R11))) || e->segment ||
+           is_absolute(e);
+}
+
 void emit_copy(const Encoding *e)
 {
     Encoding constant;
 
+    if (!needs_mapping(e)) {
+        emit_encoding(e, 0, e->fields[FIELD_VVVV], e->fields[FIELD_REG],
+                      e->has_memory ? e->memory : in_reg(e->fields[FIELD_RM]));
+        return;
+    }
     if ((e->op & ~OP_REX) != (OP_LEA | OP_W) || !is_absolute(e)) {
         copy(*e, false);
         return;
