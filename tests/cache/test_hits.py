@@ -4,11 +4,13 @@
 import shutil
 import subprocess
 from pathlib import Path
-from struct import pack_into, unpack_from
+from struct import pack, pack_into, unpack_from
 
 import pytest
 from cache.support import HERE, build_guest, build_plugin
 from harness import BUILD, ROOT, compile_c, run
+
+PT_LOAD, PT_PHDR, PF_R = 1, 6, 4
 
 
 def assert_mostly_cached(cold, warm):
@@ -64,15 +66,29 @@ def test_only_what_ran_is_stored_and_later_runs_add(cache, static_guest):
     assert len(cache.images) == 1
 
 
-def test_library_whose_program_headers_are_at_its_end(cache, guest):
-    plugin = build_plugin(cache.scratch / "late.so", 1)
-    content = bytearray(plugin.read_bytes())
-    content += bytes(-len(content) % 8)
+def move_program_headers(path):
+    """Put them at the end, in a segment of their own, as BOLT and patchelf do."""
+    content = bytearray(path.read_bytes())
+    content += bytes(-len(content) % 4096)
     (offset,), (size, count) = unpack_from("Q", content, 32), unpack_from("HH", content, 54)
+    headers = [unpack_from("2I6Q", content, offset + size * i) for i in range(count)]
+    address = max(header[3] + header[6] for header in headers) + 0x1fffff & ~0x1fffff
+    table_size = size * (count + 1)
+    place = PF_R, len(content), address, address, table_size, table_size
+    headers = [(PT_PHDR, *place, 8) if header[0] == PT_PHDR else header for header in headers]
     pack_into("Q", content, 32, len(content))
-    plugin.write_bytes(content + content[offset:offset + size * count])
-    assert len(content) > 4096
-    cache.warm(guest, "open", plugin)
+    pack_into("H", content, 56, count + 1)
+    path.write_bytes(content + b"".join(
+        pack("2I6Q", *header) for header in [*headers, (PT_LOAD, *place, 4096)]))
+    return path
+
+
+@pytest.mark.parametrize("flags", [[], ["-Wl,-z,noseparate-code,-z,max-page-size=0x200000"]],
+                         ids=["plain", "aligned"])
+def test_objects_whose_program_headers_are_at_their_end(cache, guest, flags):
+    plugin = move_program_headers(build_plugin(cache.scratch / "late.so", 1, *flags))
+    program = move_program_headers(Path(shutil.copy(guest, cache.scratch / "late")))
+    cache.warm(program, "open", plugin)
     assert cache.hit(plugin), cache.log
 
 

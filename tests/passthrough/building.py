@@ -82,6 +82,10 @@ def passes(emulator, *program, native, flags=(), **options):
     assert result.stdout == expected.stdout, result.stderr
     assert result.outcome == expected.outcome
     assert_native(result, native)
+    if emulator.host == "x86_64":
+        # Calls that are not counted for a report take shorter paths.
+        uncounted = options | {"env": options.get("env", {}) | {"QEMU_REPORT": None}}
+        assert emulator.run(*flags, *program, **uncounted).outcome == expected.outcome
     return result
 
 

@@ -34,6 +34,12 @@ def test_own_library(emulator, build, probe, source, flags):
     assert result.native(PROBE, "callbacks") > 0 or source == "faults.c"
 
 
+@pytest.mark.parametrize("flags", [[], ["-disable-opt", "gates"]], ids=["regions", "tcg"])
+def test_floating_point_state(emulator, build, probe, flags):
+    program = build.program("fpu-state.c", *probe.link, "-fno-builtin", "-frounding-math", "-lm")
+    passes(emulator, program, native=[PROBE], flags=flags, env=probe.env)
+
+
 def test_system_calls_of_a_library(emulator, build):
     library = build.library(emulator, "syscalls.c")
     passes(emulator, build.program("kernel.c", *library.link), native=["libsyscalls.so.1"],
