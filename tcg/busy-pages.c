@@ -12,7 +12,13 @@
 #include "tcg/techniques.h"
 
 #define TABLE_SIZE 1024
-#define BUSY_AFTER_CHANGES 4
+#define BUSY_AGAIN_AFTER_CHANGES 4
+#ifdef HOST_X86_64
+/* A JIT patches each call once, and regions are cheap to make here. */
+#define BUSY_AFTER_CHANGES 32
+#else
+#define BUSY_AFTER_CHANGES BUSY_AGAIN_AFTER_CHANGES
+#endif
 /* So many checks cost about as much as translating a page again. */
 #define FULL_CREDIT (1 << 17)
 
@@ -129,7 +135,7 @@ void busy_page_block_left(vaddr pc)
     PageHistory *history = slot_of(pc);
 
     if (page_is_busy(pc) && qatomic_read(&history->credit) < 0) {
-        history->changes = 0;
+        history->changes = BUSY_AFTER_CHANGES - BUSY_AGAIN_AFTER_CHANGES;
         invalidate_page(pc);
     }
     qatomic_set(&history->credit, FULL_CREDIT);

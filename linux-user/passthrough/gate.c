@@ -164,6 +164,11 @@ Gate gate_at(vaddr pc)
     return gate;
 }
 
+bool gate_is_known_at(vaddr pc)
+{
+    return gates && stored(pc) && gate_is_at(pc);
+}
+
 bool gate_is_at(vaddr pc)
 {
     return gate_at(pc).kind;

@@ -38,6 +38,8 @@ typedef struct Gate {
 
 Gate gate_at(vaddr pc);
 bool gate_is_at(vaddr pc);
+/* Much cheaper, but may miss a PLT entry, which works without its gate. */
+bool gate_is_known_at(vaddr pc);
 
 /* Calls @visit for the gates in @object, until it returns true. */
 bool gate_find(const GuestObject *object,

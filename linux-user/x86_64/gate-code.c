@@ -393,6 +393,11 @@ bool x86_gate_is_at(vaddr pc)
     return gate_is_at(pc);
 }
 
+bool x86_gate_is_known_at(vaddr pc)
+{
+    return gate_is_known_at(pc);
+}
+
 bool x86_gate_starts_block(vaddr pc)
 {
     return hook_gate_at(pc).gate.kind;

@@ -29,6 +29,8 @@ typedef enum X86GateResult {
 } X86GateResult;
 
 bool x86_gate_is_at(vaddr pc);
+/* Enough for an address that is reached without a branch, and cheaper. */
+bool x86_gate_is_known_at(vaddr pc);
 /* Also true where a hook goes on into a gated function. */
 bool x86_gate_starts_block(vaddr pc);
 X86GateResult x86_gen_gate(const X86Block *block);

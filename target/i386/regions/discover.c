@@ -44,6 +44,16 @@ static bool is_past_end(const Search *search, const Insn *insn,
            insn_end(previous) == insn->pc;
 }
 
+/* Whoever asked for the region has looked at its entry. */
+static bool meets_gate(const Insn *insn, const Insn *previous)
+{
+    if (!previous) {
+        return false;
+    }
+    return previous->flow < FLOW_JUMP && insn_end(previous) == insn->pc
+           ? x86_gate_is_known_at(insn->pc) : x86_gate_is_at(insn->pc);
+}
+
 /* Always takes the lowest address that is wanted, to keep loops whole. */
 static int search_from_entry(Search *search, Region *region, int budget)
 {
@@ -63,8 +73,7 @@ static int search_from_entry(Search *search, Region *region, int budget)
         }
         insn = memset(tcg_malloc(sizeof(*insn)), 0, sizeof(*insn));
         insn->pc = search->entry + offset;
-        if (insn->pc >= region->limit ||
-            (offset && x86_gate_is_at(insn->pc)) ||
+        if (insn->pc >= region->limit || meets_gate(insn, previous) ||
             !region_decode(decoder, insn) ||
             is_past_end(search, insn, previous)) {
             continue;
