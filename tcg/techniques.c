@@ -62,6 +62,12 @@ static const struct {
     [TECHNIQUE_VECTOR] = {
         "vector", "run other SSE and AVX instructions inline"
     },
+    [TECHNIQUE_GATES] = {
+        "gates", "make native calls straight from regions"
+    },
+    [TECHNIQUE_SYSCALLS] = {
+        "syscalls", "make common system calls from generated code"
+    },
     [TECHNIQUE_X87] = {
         "x87", "run x87's usual cases without softfloat"
     },
