@@ -10,6 +10,7 @@
 #include "elf.h"
 #include "exec/exec-all.h"
 #include "exec/translation-block.h"
+#include "accel/tcg/cpu-ops.h"
 #include "accel/tcg/internal-common.h"
 #include "accel/tcg/internal-target.h"
 #include "user-mmap.h"

@@ -4,6 +4,7 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
+#include <sys/resource.h>
 #include "qemu/log.h"
 #include "qemu.h"
 #include "exec/page-protection.h"

@@ -62,6 +62,12 @@ static void tcg_out_move_host_vectors(TCGContext *s, bool save)
     }
 }
 
+static bool is_vector_in_env(TCGArg base, uintptr_t offset)
+{
+    return arg_temp(base) == tcgv_ptr_temp(tcg_env) &&
+           offset - vectors_offset < PINNED_VECTORS * vectors_stride;
+}
+
 static bool op_uses_vectors(const TCGOp *op)
 {
     const TCGOpDef *def = &tcg_op_defs[op->opc];
@@ -72,8 +78,9 @@ static bool op_uses_vectors(const TCGOp *op)
 
     /* Some scalar operations borrow one too, but only one of the last. */
     return (def->flags & TCG_OPF_VECTOR) || TCGOP_TYPE(op) >= TCG_TYPE_V64 ||
-           (accesses_host && arg_temp(op->args[1]) == tcgv_ptr_temp(tcg_env) &&
-            op->args[2] - vectors_offset < PINNED_VECTORS * vectors_stride);
+           (accesses_host && is_vector_in_env(op->args[1], op->args[2])) ||
+           (op->opc == INDEX_op_add_i64 &&
+            is_vector_in_env(op->args[1], arg_temp(op->args[2])->val));
 }
 
 static bool call_needs_vectors(const TCGOp *op)

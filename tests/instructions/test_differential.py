@@ -83,6 +83,12 @@ def test_softfloat(request, emulator):
     check(emulator, singles(request, FORMS["float"], 1), 60, ["-disable-opt", "float"])
 
 
+def test_qemus_own_vector_code(request, emulator):
+    """Its blocks find the vector registers in env, wherever regions keep them."""
+    check(emulator, drawn(request, ["arithmetic", "vector"], 100), 8,
+          ["-disable-opt", "float,vector"])
+
+
 def test_without_regions(request, emulator):
     check(emulator, drawn(request, [*THEMES], by_host(emulator, 600, 200)), 10,
           ["-disable-opt", "regions"])
