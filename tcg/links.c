@@ -40,6 +40,7 @@ typedef struct TableLink {
 LinkStubs link_stubs;
 bool links_in_use, regions_in_use;
 uint32_t region_features;
+bool (*region_is_boundary)(vaddr pc);
 GArray *block_exits;
 bool block_is_portable;
 

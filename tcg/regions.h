@@ -15,6 +15,12 @@ extern bool regions_in_use;
 /* What the code generator uses of this host, beyond cpuinfo. */
 extern uint32_t region_features;
 
+/*
+ * If set, says which addresses will start blocks anyway. A region then ends at
+ * those that are in none of its loops, instead of repeating their code.
+ */
+extern bool (*region_is_boundary)(vaddr pc);
+
 void regions_init(void);
 
 /*

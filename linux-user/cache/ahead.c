@@ -25,6 +25,7 @@
 #include "linux-user/passthrough/gate.h"
 #include "tcg/cache/cache.h"
 #include "tcg/links.h"
+#include "tcg/regions.h"
 
 /* Leaves room for what later runs add. */
 #define MAX_IMAGE_SIZE (TBC_MAX_CODE_SIZE * 3 / 4)
@@ -34,9 +35,11 @@ typedef struct Compiler {
     const GuestObject *object;
     uint64_t cs_base;
     uint32_t flags, cflags;
-    GArray *wanted;             /* before relocation */
-    GHashTable *seen;
+    GArray *wanted;
 } Compiler;
+
+/* All the addresses that have been wanted. */
+static GHashTable *starts;
 
 bool ahead_is_requested;
 static bool is_threaded;
@@ -123,8 +126,24 @@ int ahead_load(int fd)
 
 static void want(Compiler *compiler, vaddr pc)
 {
-    pc -= compiler->object->bias;
-    g_array_append_val(compiler->wanted, pc);
+    if (g_hash_table_add(starts, (void *)pc)) {
+        g_array_append_val(compiler->wanted, pc);
+    }
+}
+
+static bool is_start(vaddr pc)
+{
+    return g_hash_table_contains(starts, (void *)pc);
+}
+
+static void want_entry_points(Compiler *compiler)
+{
+    g_autoptr(GArray) addresses = entry_points_of(compiler->object->elf);
+
+    for (guint i = 0; i < addresses->len; i++) {
+        want(compiler,
+             compiler->object->bias + g_array_index(addresses, uint64_t, i));
+    }
 }
 
 /* Nothing calls the inner functions of a library that will run natively. */
@@ -179,11 +198,10 @@ static bool translate_wanted(Compiler *compiler, size_t room)
 
     room = MIN(room, tcg_code_capacity() - MiB);
     while (wanted->len) {
-        vaddr pc = compiler->object->bias +
-                   g_array_index(wanted, uint64_t, wanted->len - 1);
+        vaddr pc = g_array_index(wanted, vaddr, wanted->len - 1);
 
         g_array_set_size(wanted, wanted->len - 1);
-        if (!g_hash_table_add(compiler->seen, (void *)pc) || !can_translate(pc) ||
+        if (!can_translate(pc) ||
             tb_cache_lookup(compiler->cpu, pc, compiler->cs_base,
                             compiler->flags, compiler->cflags)) {
             continue;
@@ -211,7 +229,7 @@ static void compile(CPUState *cpu, const GuestObject *object)
 {
     Compiler compiler = {
         cpu, object, .cflags = curr_cflags(cpu),
-        .seen = g_hash_table_new(NULL, NULL),
+        .wanted = g_array_new(false, false, sizeof(vaddr)),
     };
     size_t limit = MIN(MAX_IMAGE_SIZE, cache_stores.size_limit * 3 / 4);
     const TbcImage *old;
@@ -222,9 +240,11 @@ static void compile(CPUState *cpu, const GuestObject *object)
 
     cpu_get_tb_cpu_state(cpu_env(cpu), &pc, &compiler.cs_base, &compiler.flags);
     old = image_at(&compiler, object->text_start);
-    compiler.wanted = is_mostly_native(object)
-                      ? g_array_new(false, false, sizeof(uint64_t))
-                      : entry_points_of(object->elf);
+    starts = g_hash_table_new(NULL, NULL);
+    region_is_boundary = is_start;
+    if (!is_mostly_native(object)) {
+        want_entry_points(&compiler);
+    }
     if (old) {
         want_links_of(&compiler, old);
     }

@@ -12,6 +12,7 @@
 #include "tcg/tcg.h"
 #include "target/i386/gates.h"
 #include "target/i386/regions/region.h"
+#include "tcg/regions.h"
 
 /* In bytes from the entry. Compilers move cold code further than this. */
 #define WINDOW 2048
@@ -54,6 +55,19 @@ static bool meets_gate(const Insn *insn, const Insn *previous)
            ? x86_gate_is_known_at(insn->pc) : x86_gate_is_at(insn->pc);
 }
 
+static bool meets_boundary(const Region *survey, vaddr pc)
+{
+    if (!survey || pc == survey->tb->pc || !region_is_boundary(pc)) {
+        return false;
+    }
+    for (int i = 0; i < survey->count && survey->insns[i]->pc < pc; i++) {
+        if (survey->insns[i]->loop_end >= pc) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* Always takes the lowest address that is wanted, to keep loops whole. */
 static int search_from_entry(Search *search, Region *region, int budget)
 {
@@ -74,6 +88,7 @@ static int search_from_entry(Search *search, Region *region, int budget)
         insn = memset(tcg_malloc(sizeof(*insn)), 0, sizeof(*insn));
         insn->pc = search->entry + offset;
         if (insn->pc >= region->limit || meets_gate(insn, previous) ||
+            meets_boundary(region->survey, insn->pc) ||
             !region_decode(decoder, insn) ||
             is_past_end(search, insn, previous)) {
             continue;

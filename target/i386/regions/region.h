@@ -48,6 +48,7 @@ typedef struct Region {
     CPUState *cpu;
     TranslationBlock *tb;
     vaddr limit;                /* no byte at or above this may be read */
+    const struct Region *survey; /* the same, found without boundaries */
     vaddr end;
     int count;
     Insn **insns;               /* by address; the first is the entry */

@@ -115,13 +115,25 @@ static bool describe_gate(Region *region)
 #endif
 }
 
+static bool discover(Region *region, int budget)
+{
+    Region survey = *region;
+
+    if (region_is_boundary && region_discover(&survey, budget)) {
+        region_find_loops(&survey);
+        region->survey = memcpy(tcg_malloc(sizeof(survey)), &survey,
+                                sizeof(survey));
+    }
+    return region_discover(region, budget);
+}
+
 static bool find_contents(Region *region, int budget)
 {
     vaddr pc = region->tb->pc;
 
     region->has_gate = x86_gate_starts_block(pc);
     if (!region->has_gate) {
-        return region_discover(region, budget);
+        return discover(region, budget);
     }
     if (!describe_gate(region)) {
         return false;
