@@ -54,6 +54,10 @@ if meson.is_cross_build() and add_languages('c', native: true, required: false)
 endif
 subdir('libs')
 
+parts_install_dir = 'lib/qemu-lid'
+shared_module('newer-libc', 'lid/libc/newer.c', name_prefix: '', dependencies: dependency('dl'),
+              install: true, install_dir: parts_install_dir)
+
 subdir('tcg/image')
 subdir('tcg/store')
 subdir('tools')

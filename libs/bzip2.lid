@@ -4,6 +4,8 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 library "libbz2.so.1.0" [stateful, package("libbz2-1.0"), version(BZ2_bzlibVersion)];
+/* Alpine's and Fedora's name. */
+variant "libbz2.so.1";
 
 /* The library also exports its internals, which are [unsupported]. */
 include "generated/debian-12/bzip2.lid";

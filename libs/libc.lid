@@ -9,6 +9,9 @@
  */
 library "libc.so.6" [stateless, package("libc6")];
 
+/* These mean the same in every release. */
+trait "glibc" [newest_version("GLIBC_"), ignore("*")];
+
 /* On x86-64, memcpy is memmove, and programs rely on it. */
 [pure, via(memmove)] void *memcpy([range(n)] void *to, [range(n)] const void *from, uword n);
 [pure] void *memmove([range(n)] void *to, [range(n)] const void *from, uword n);

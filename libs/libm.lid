@@ -40,3 +40,14 @@ library "libm.so.6" [stateless, package("libc6")];
 [exact] f32 powf(f32 x, f32 y);
 [exact] f32 remainderf(f32 x, f32 y);
 [exact] void sincosf(f32 x, [out] f32 *sin, [out] f32 *cos);
+
+/* Before 2.35 and after 2.41, many of these have other algorithms. */
+trait "glibc" [newest_version("GLIBC_"), ignore("GLIBC_2.3[5-9]"), ignore("GLIBC_2.4[01]")];
+
+/* The guest's rounds as the host's does only if it has code for CPUs with FMA. */
+trait "code for FMA" [dispatched(sin), dispatched(sinf), dispatched(logf)];
+trait "sincos for FMA" [dispatched(sincos), affects(sincos)];
+trait "log2 for FMA" [dispatched(log2), affects(log2)];
+/* log1p got its own with expm1, but does not show it. */
+trait "expm1 for FMA" [dispatched(expm1), affects(expm1), affects(tanh), affects(log1p),
+                       affects(atanh)];

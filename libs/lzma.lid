@@ -11,6 +11,15 @@ include "generated/debian-13/lzma.lid";
 /* Programs compare these with the header that they were built with. */
 [guest] lzma_version_number, lzma_version_string;
 
+/* A build can leave out each of these. */
+trait "checks" [call(lzma_check_is_supported), with(1), with(4), with(10)];
+trait "encoders" [call(lzma_filter_encoder_is_supported), with(3), with(4), with(5), with(6),
+                  with(7), with(8), with(9), with(0x21), with(0x4000000000000001)];
+trait "decoders" [call(lzma_filter_decoder_is_supported), with(3), with(4), with(5), with(6),
+                  with(7), with(8), with(9), with(0x21), with(0x4000000000000001)];
+trait "match finders" [call(lzma_mf_is_supported), with(3), with(4), with(0x12), with(0x13),
+                       with(0x14)];
+
 /* For a short stream, calls to the program's allocator are most of the work. */
 struct lzma_allocator {
     void *(*alloc)(void *opaque, uword items, uword size);

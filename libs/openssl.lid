@@ -17,6 +17,30 @@ include "generated/debian-13/crypto.lid";
 /* OpenSSL_version() prints what this leaves in the same copy of the library. */
 [guest] OPENSSL_info;
 
+/* Each feature release has other defaults and algorithms. Patches keep them. */
+trait "minor version" [call(OPENSSL_version_minor)];
+/* The argument asks for the compiler's flags. */
+trait "configuration" [call(OpenSSL_version), with(1), words, only("-DOPENSSL_TLS_SECURITY_LEVEL*"),
+                       only("-DOPENSSL_NO_*"), only("-DSYSTEM_CIPHERS_FILE*"), only("-DZLIB")];
+trait "algorithms" [
+    exports(EVP_aria_128_cbc), exports(EVP_bf_cbc), exports(EVP_blake2b512),
+    exports(EVP_camellia_128_cbc), exports(EVP_cast5_cbc), exports(EVP_chacha20),
+    exports(EVP_des_cbc), exports(EVP_aes_128_ocb), exports(EVP_idea_cbc), exports(EVP_md2),
+    exports(EVP_md4), exports(EVP_mdc2), exports(EVP_rc2_cbc), exports(EVP_rc4),
+    exports(EVP_rc5_32_12_16_cbc), exports(EVP_ripemd160), exports(EVP_seed_cbc),
+    exports(EVP_sm3), exports(EVP_sm4_cbc), exports(EVP_whirlpool), exports(EC_GF2m_simple_method),
+    exports(DSA_new), exports(ENGINE_new), exports(COMP_CTX_new), exports(SRP_VBASE_new)];
+
+/* The native library gets the guest's trust store, configuration and modules. */
+trait "OPENSSLDIR" [call(X509_get_default_cert_area), bridge("OPENSSL_CONF=*/openssl.cnf"),
+                    bridge("CTLOG_FILE=*/ct_log_list.cnf")];
+trait "certificate file" [call(X509_get_default_cert_file), bridge("SSL_CERT_FILE=*")];
+trait "certificate directory" [call(X509_get_default_cert_dir), bridge("SSL_CERT_DIR=*")];
+trait "ENGINESDIR" [call(OpenSSL_version), with(5), quoted, modules];
+trait "MODULESDIR" [call(OpenSSL_version), with(8), quoted, modules];
+[guest] X509_get_default_cert_area, X509_get_default_cert_dir, X509_get_default_cert_file,
+        X509_get_default_private_dir;
+
 [pure] ASN1_STRING_get0_data, ASN1_STRING_length, BIO_get_data, BIO_test_flags,
        BN_is_negative, BN_is_odd, BN_is_zero, BN_num_bits, OPENSSL_sk_num;
 
@@ -67,3 +91,6 @@ library "libssl.so.3" [stateful, group(openssl), package("libssl3")];
 
 include "generated/debian-12/ssl.lid";
 include "generated/debian-13/ssl.lid";
+
+trait "protocols" [exports(SSLv3_method), exports(TLSv1_method), exports(TLSv1_1_method),
+                   exports(DTLSv1_method), exports(SSL_CTX_use_psk_identity_hint)];

@@ -13,6 +13,12 @@ include "generated/debian-13/sqlite.lid";
 /* Programs compare these with the header that they were built with. */
 [guest] sqlite3_libversion, sqlite3_libversion_number, sqlite3_sourceid;
 
+/* Each release changes query plans, messages, or how a number is printed. */
+trait "version" [call(sqlite3_libversion)];
+/* These include the limits and the defaults. */
+trait "compile options" [each(sqlite3_compileoption_get),
+                         ignore("COMPILER=*"), ignore("ATOMIC_INTRINSICS=*")];
+
 /* These only read a field. sqlite3_column_* take a mutex, so are not here. */
 [pure] sqlite3_bind_parameter_count, sqlite3_column_count,
        sqlite3_context_db_handle, sqlite3_data_count, sqlite3_db_handle,

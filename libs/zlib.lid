@@ -10,6 +10,10 @@ include "generated/debian-12/zlib.lid";
 /* Programs compare it with the header that they were built with. */
 [guest] zlibVersion;
 
+trait "compile flags" [call(zlibCompileFlags)];
+/* Forks such as zlib-ng put their name in the version, and write other bytes. */
+trait "implementation" [call(zlibVersion), only("*[a-zA-Z]*")];
+
 /* For a short stream, calls to the program's allocator are most of the work. */
 struct z_stream {
     void *before[8];

@@ -10,3 +10,8 @@ include "generated/debian-13/zstd.lid";
 
 /* Programs compare these with the header that they were built with. */
 [guest] ZSTD_versionNumber, ZSTD_versionString;
+
+/* Each release writes other bytes. */
+trait "version" [call(ZSTD_versionString)];
+/* The bounds of ZSTD_c_nbWorkers are zero in a build without threads. */
+trait "threads" [call(ZSTD_cParam_getBounds), with(400)];

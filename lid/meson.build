@@ -9,12 +9,16 @@ lid_reader_sources = files(
   'elf/symbols.c',
   'exact/exp-ties.c',
   'format/compiled.c',
+  'format/sonames.c',
   'format/verify.c',
 )
 
 # Choosing LIDs and judging libraries, which need no emulator.
 lid_verdict_sources = files(
   'judge/catalog.c',
+  'judge/native-store.c',
+  'judge/trait-values.c',
+  'judge/traits.c',
   'judge/verdict.c',
 )
 
@@ -58,7 +62,9 @@ lidc_frontend_sources = files(
   '../lidc/front/declare.c',
   '../lidc/front/signature.c',
   '../lidc/front/source.c',
+  '../lidc/front/traits.c',
   '../lidc/front/types.c',
+  '../lidc/front/variants.c',
   '../lidc/front/writer.c',
   '../lidc/front/x86_64.c',
 )

@@ -5,6 +5,7 @@
  */
 #include <string.h>
 #include "lid/elf/elf.h"
+#include "lid/format/sonames.h"
 #include "lidc/commands.h"
 
 typedef struct Comparison {
@@ -16,16 +17,6 @@ typedef struct Comparison {
     unsigned undescribed;
     bool valid;
 } Comparison;
-
-static const LidLibrary *find_library(const LidFile *file, const char *soname)
-{
-    for (uint32_t i = 0; i < lid_file_count(file, LID_TABLE_LIBRARIES); i++) {
-        if (!strcmp(lid_string(file, file->libraries[i].soname), soname)) {
-            return &file->libraries[i];
-        }
-    }
-    return NULL;
-}
 
 static void G_GNUC_PRINTF(2, 3) disagree(Comparison *c, const char *format, ...)
 {
@@ -116,7 +107,7 @@ bool lidc_check_against(const LidFile *file, const char *path)
         return false;
     }
     soname = lid_elf_info(elf)->soname ?: base;
-    c.library = find_library(file, soname);
+    c.library = lid_file_library(file, soname);
     if (!c.library) {
         disagree(&c, "%s does not describe %s", file->path, soname);
         return false;

@@ -172,6 +172,44 @@ static void dump_symbol(GString *out, const LidFile *file,
     }
 }
 
+static void dump_term(GString *out, const LidFile *file, const LidTerm *term)
+{
+    static const char *const names[LID_TERM_KIND_COUNT] = {
+        "number", "string", "outputs", "each", "text", "exports", "dispatched",
+        "newest_version", "with", "from", "words", "quoted", "only", "ignore",
+        "at_least", "affects", "bridge", "modules",
+    };
+
+    g_string_append_printf(out, ", %s", names[term->kind]);
+    if (term->text) {
+        g_string_append_printf(out, "(%s)", lid_string(file, term->text));
+    } else if (term->kind == LID_TERM_WITH) {
+        g_string_append_printf(out, "(%" PRId64 ")", term->number);
+    }
+}
+
+static void dump_builds(GString *out, const LidFile *file, uint32_t library)
+{
+    for (uint32_t i = 0; i < lid_file_count(file, LID_TABLE_ALIASES); i++) {
+        if (file->aliases[i].library == library) {
+            g_string_append_printf(out, "  variant %s\n",
+                                   lid_string(file, file->aliases[i].soname));
+        }
+    }
+    for (uint32_t i = 0; i < lid_file_count(file, LID_TABLE_TRAITS); i++) {
+        const LidTrait *trait = &file->traits[i];
+
+        if (trait->library == library) {
+            g_string_append_printf(out, "  trait \"%s\"",
+                                   lid_string(file, trait->name));
+            for (uint32_t j = 0; j < trait->term_count; j++) {
+                dump_term(out, file, &file->terms[trait->first_term + j]);
+            }
+            g_string_append_c(out, '\n');
+        }
+    }
+}
+
 static void dump_library(GString *out, const LidFile *file,
                          const LidLibrary *library)
 {
@@ -204,6 +242,9 @@ const char *lidc_dump(const LidFile *file, const char *const *names,
         const LidLibrary *library = &file->libraries[i];
 
         dump_library(out, file, library);
+        if (!*names) {
+            dump_builds(out, file, i);
+        }
         for (uint32_t j = 0; j < library->symbol_count; j++) {
             const LidSymbol *symbol = &file->symbols[library->first_symbol + j];
             const char *name = lid_string(file, symbol->name);

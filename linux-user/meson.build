@@ -32,6 +32,7 @@ lid_ss.add(files(
   'report/profile.c',
   'report/report.c',
   'settings/config-file.c',
+  'settings/judging.c',
   'settings/location.c',
   'settings/settings.c',
   'start/first-program.c',
@@ -40,6 +41,7 @@ lid_ss.add(files(
 lid_ss.add(when: 'TARGET_X86_64', if_true: files(
   'x86_64/callback-stub.c',
   'x86_64/cpu.c',
+  'x86_64/evaluate.c',
   'x86_64/gate-code.c',
   'x86_64/machine.c',
   'x86_64/native-call.c',

@@ -10,6 +10,7 @@
 #include "linux-user/report/json.h"
 #include "lid/judge/verdict.h"
 #include "linux-user/process/program.h"
+#include "linux-user/settings/judging.h"
 #include "linux-user/settings/settings.h"
 #include "linux-user/guest/machine.h"
 #include "tools/needed.h"
@@ -140,7 +141,7 @@ static void explain(Explanation *explanation, const NeededLibrary *library,
         return;
     }
     explanation->lid = description->file->path;
-    verdict = lid_verdict_new(&judge, description, elf, library->path);
+    verdict = lid_verdict_new(&judge, description, elf, library->path, true);
     if (verdict->reason) {
         explanation->reason = g_strdup(verdict->reason);
         explanation->fix = fix_for(verdict->reason, description, library->path);
@@ -279,7 +280,7 @@ int explain_command(int argc, char **argv)
     if (!libraries) {
         return EXIT_FAILURE;
     }
-    judge.read_constant = guest_machine.read_constant;
+    judge = judging_from_settings();
     judge.program = elf = lid_elf_open(program);
     installed = tool_find_lids(all, ignored);
     print_libraries(program, libraries, &(Catalogs) { selected, installed },

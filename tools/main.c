@@ -19,6 +19,7 @@ static const struct {
 } commands[] = {
     { "explain", explain_command, "say which libraries would run natively" },
     { "profile", profile_command, "run a program and show where time went" },
+    { "fetch", fetch_command, "get the native builds of a guest's libraries" },
     { "binfmt", binfmt_command, "have the kernel start the emulator itself" },
     { "bundle", bundle_command, "gather the emulator for use in containers" },
     { "cache", cache_command, "look after the translation cache" },

@@ -5,6 +5,7 @@ tools_sources = files(
   'bundle.c',
   'cache.c',
   'explain.c',
+  'fetch.c',
   'main.c',
   'needed.c',
   'profile.c',
@@ -15,10 +16,14 @@ tools_sources = files(
 tools_sources += files(
   '../linux-user/process/program.c',
   '../linux-user/settings/config-file.c',
+  '../linux-user/settings/judging.c',
   '../linux-user/settings/location.c',
   '../linux-user/settings/settings.c',
+  '../linux-user/x86_64/evaluate.c',
   '../linux-user/x86_64/machine.c',
 )
 tools_sources += [lid_reader_sources, lid_verdict_sources, lidc_frontend_sources]
 tools_sources += [tb_cache_image_sources, tb_cache_store_sources]
 tools_dependencies = [glib, xxhash]
+
+subdir('fetch')

@@ -17,6 +17,7 @@ int binfmt_command(int argc, char **argv);
 int bundle_command(int argc, char **argv);
 int cache_command(int argc, char **argv);
 int explain_command(int argc, char **argv);
+int fetch_command(int argc, char **argv);
 int profile_command(int argc, char **argv);
 
 /* The path of the emulator that belongs to this tool. */

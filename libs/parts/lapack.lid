@@ -14,3 +14,5 @@ include "../generated/debian-13/lapack.lid";
     const si32 *, const si32 *, const si32 *, const si32 *, uword, uword);
 [override] si32 iparmq_(const si32 *spec, const si8 *name, const si8 *options,
     const si32 *, const si32 *, const si32 *, const si32 *, uword, uword);
+
+trait "LAPACK" [call(ilaver_), at_least];

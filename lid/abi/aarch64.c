@@ -113,10 +113,12 @@ static void write_va_list(LidVaList *room, const LidVarargs *args)
 }
 
 const LidAbi lid_abi_aarch64 = {
+    .name = "aarch64",
     .machine = EM_AARCH64,
     .jump_slot = R_AARCH64_JUMP_SLOT,
     .global_data = R_AARCH64_GLOB_DAT,
     .absolute = R_AARCH64_ABS64,
+    .relative = R_AARCH64_RELATIVE,
     .gprs = GPRS,
     .result_pointer = 8,
     .lay_out = lay_out,

@@ -43,9 +43,11 @@ typedef struct LidVaList {
 #define LID_NEAR_STACK 65536
 
 typedef struct LidAbi {
+    const char *name;           /* as uname says */
     uint16_t machine;
     /* The relocations that store a symbol's address. */
     uint32_t jump_slot, global_data, absolute;
+    uint32_t relative;
     unsigned gprs;
     unsigned result_pointer;    /* its index in LidRegs.gpr */
     void (*lay_out)(const LidFile *file, const LidStub *stub,

@@ -78,10 +78,12 @@ static void write_va_list(LidVaList *room, const LidVarargs *args)
 }
 
 const LidAbi lid_abi_x86_64 = {
+    .name = "x86_64",
     .machine = EM_X86_64,
     .jump_slot = R_X86_64_JUMP_SLOT,
     .global_data = R_X86_64_GLOB_DAT,
     .absolute = R_X86_64_64,
+    .relative = R_X86_64_RELATIVE,
     .gprs = GPRS,
     .result_pointer = 0,
     .lay_out = lay_out,

@@ -12,13 +12,13 @@
 #include "lid/call/pointer.h"
 
 static LidPolicy policy;
-static LidJudge judge = { .open = lid_host_open, .close = lid_host_close };
 static GPtrArray *modules;
 
 void lid_bind_init(const LidPolicy *wanted)
 {
     policy = *wanted;
-    judge.read_constant = policy.read_constant;
+    policy.judge.open = lid_host_open;
+    policy.judge.close = lid_host_close;
     modules = lid_modules();
 }
 
@@ -104,18 +104,58 @@ static void add_functions(LidModule *module)
     }
 }
 
-static LidModule *find_relative(const LidDescription *description, bool sibling)
+static bool is_renamed(const LidModule *module)
+{
+    return strcmp(lid_soname(module->description),
+                  lid_host_soname(module->description));
+}
+
+/* Renamed libraries, as in a wheel, go with those in their own directory. */
+static LidModule *find_sibling(const LidModule *module)
 {
     for (guint i = 0; i < modules->len; i++) {
         LidModule *other = modules->pdata[i];
 
         if (other->description &&
-            (sibling ? lid_same_group(description, other->description) :
-             other->description == description && other->verdict)) {
+            lid_same_group(module->description, other->description) &&
+            (!(is_renamed(module) || is_renamed(other)) ||
+             !strcmp(module->directory, other->directory))) {
             return other;
         }
     }
     return NULL;
+}
+
+/* Whether the host's copy, or one of its group, holds another copy's state. */
+static bool is_taken(const LidModule *module, const LidVerdict *verdict,
+                     const LidModule *sibling)
+{
+    if (module->description->library->flags & LID_LIBRARY_STATELESS) {
+        return false;
+    }
+    for (guint i = 0; i < modules->len; i++) {
+        LidModule *other = modules->pdata[i];
+
+        if (other->verdict &&
+            (other->verdict->handle == verdict->handle ||
+             (!sibling && !verdict->fetched && !other->verdict->fetched &&
+              lid_same_group(module->description, other->description)))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether @module is a second copy of a library that has been judged. */
+static bool is_duplicate(const LidModule *module)
+{
+    for (guint i = 0; i < modules->len; i++) {
+        if (((LidModule *)modules->pdata[i])->description ==
+            module->description) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool is_all_exact(const LidVerdict *verdict)
@@ -132,16 +172,12 @@ static bool is_all_exact(const LidVerdict *verdict)
 static char *decide(LidModule *module, const char *path)
 {
     const LidDescription *description = module->description;
-    LidModule *sibling = find_relative(description, true);
+    LidModule *sibling = is_duplicate(module) ? NULL : find_sibling(module);
     g_autoptr(LidVerdict) verdict = NULL;
     const char *interposed;
 
     if (policy.unavailable) {
         return g_strdup(policy.unavailable);
-    }
-    if (!(description->library->flags & LID_LIBRARY_STATELESS) &&
-        find_relative(description, false)) {
-        return g_strdup("the host's copy already serves another copy of it");
     }
     if (lid_churn_load(description) && !sibling && !policy.strict) {
         return g_strdup("it is unloaded too soon, each time, to repay binding");
@@ -151,9 +187,17 @@ static char *decide(LidModule *module, const char *path)
                                lid_soname(sibling->description),
                                sibling->usage->reason);
     }
-    judge.program = modules->len ? ((LidModule *)modules->pdata[0])->elf : NULL;
-    verdict = lid_verdict_new(&judge, description, module->elf,
-                              sibling ? NULL : path);
+    policy.judge.program =
+        modules->len ? ((LidModule *)modules->pdata[0])->elf : NULL;
+    verdict = lid_verdict_new(&policy.judge, description, module->elf, path,
+                              !sibling);
+    if (!verdict->reason && is_taken(module, verdict, sibling)) {
+        return g_strdup("the host's copy already serves another copy of it");
+    }
+    if (!verdict->reason && sibling &&
+        !verdict->fetched != !sibling->verdict->fetched) {
+        verdict->reason = g_strdup("only one of the two has been fetched");
+    }
     if (verdict->reason && sibling) {
         lid_fatal("%s must run natively, because %s already does, but %s. "
                   "Run the program without %s", path,
@@ -181,7 +225,7 @@ static void try_native(LidModule *module, const char *path)
     const char *soname = lid_soname(module->description);
     g_autofree char *reason = decide(module, path);
 
-    module->usage = lid_usage(module->description, reason);
+    module->usage = lid_usage(module->description, path, reason);
     if (reason && policy.strict) {
         lid_fatal("%s cannot run natively: %s", soname, reason);
     }
@@ -196,6 +240,9 @@ static void try_native(LidModule *module, const char *path)
     lid_churn_bound(module->description);
     lid_log("%s is native, with %zu gates from %s", soname,
             module->function_count, module->description->file->path);
+    if (module->verdict->fetched) {
+        lid_log("the host's %s is %s", soname, module->verdict->fetched);
+    }
 }
 
 LidModule *lid_bind(const LidElf *elf, const char *path, uintptr_t bias)
@@ -207,6 +254,7 @@ LidModule *lid_bind(const LidElf *elf, const char *path, uintptr_t bias)
     module->description = lid_catalog_find(policy.catalog,
                                            lid_library_name(elf, path));
     if (module->description) {
+        module->directory = g_path_get_dirname(path);
         try_native(module, path);
     }
     g_ptr_array_add(modules, module);
@@ -226,6 +274,7 @@ void lid_unbind(LidModule *module)
         lid_pointers_invalidate();
     }
     g_clear_pointer(&module->by_host, g_hash_table_unref);
+    g_free(module->directory);
     g_free(module->functions);
     g_free(module);
 }

@@ -15,8 +15,7 @@ typedef struct LidPolicy {
     const char *unavailable;            /* why nothing can go native */
     const char *inexact;                /* why [exact] functions cannot */
     bool strict;
-    bool (*read_constant)(const LidElf *elf, uint64_t address,
-                          LidConstant *constant);
+    LidJudge judge;                     /* but for how it opens libraries */
 } LidPolicy;
 
 void lid_bind_init(const LidPolicy *policy);

@@ -49,24 +49,49 @@ static bool names_directory(const LidElf *elf, const char *path, size_t length)
     return memmem(bytes, size, directory, length + 1);
 }
 
-/* A library that was moved, as into a bundle, still names its old directory. */
+static char *beside(const LidHostObject *object, const char *tail)
+{
+    g_autofree char *directory = g_path_get_dirname(object->path);
+
+    return g_strconcat(directory, tail, NULL);
+}
+
+/* A library in a bundle or a store still names the directory that it left. */
 static char *find_moved_module(const char *path)
 {
     LID_LOCK_GUARD();
+    const LidModule *caller = lid_current_module();
     const char *name = strrchr(path, '/');
     const char *tail = name ? memrchr(path, '/', name - path) : NULL;
+    LidHostObject *found = NULL;
 
-    if (!tail || g_file_test(path, G_FILE_TEST_EXISTS)) {
-        return NULL;
-    }
     for (LidHostObject *each = lid_host_objects; each; each = each->next) {
-        g_autofree char *directory =
-            each->elf ? g_path_get_dirname(each->path) : NULL;
-        g_autofree char *moved = g_strconcat(directory ?: "", tail, NULL);
+        g_autofree char *moved = tail && each->elf ? beside(each, tail) : NULL;
 
-        if (directory && g_file_test(moved, G_FILE_TEST_EXISTS) &&
+        /* Of several copies of the library, the caller's has the say. */
+        if (moved && (!found || (caller && each->module &&
+                                 !strcmp(each->module->directory,
+                                         caller->directory))) &&
+            g_file_test(moved, G_FILE_TEST_EXISTS) &&
             names_directory(each->elf, path, name - path)) {
-            return g_steal_pointer(&moved);
+            found = each;
+        }
+    }
+    return found ? beside(found, tail) : NULL;
+}
+
+/* Where the guest's copy would have looked for the module at @path, or NULL. */
+static char *guests_module(const char *path)
+{
+    LID_LOCK_GUARD();
+    const LidBridges *bridges = lid_module_bridges(lid_current_module());
+    GPtrArray *pairs = bridges ? bridges->module_dirs : NULL;
+
+    for (guint i = 0; pairs && i < pairs->len; i += 2) {
+        size_t length = strlen(pairs->pdata[i]);
+
+        if (!strncmp(path, pairs->pdata[i], length) && path[length] == '/') {
+            return g_strconcat(pairs->pdata[i + 1], path + length, NULL);
         }
     }
     return NULL;
@@ -75,9 +100,18 @@ static char *find_moved_module(const char *path)
 static void *wrap_dlopen(const char *path, int flags)
 {
     g_autofree char *moved = path ? find_moved_module(path) : NULL;
+    g_autofree char *guests = path ? guests_module(path) : NULL;
 
     path = moved ?: path;
-    guest_has_error = path && lid_thread.current && !is_host_module(path);
+    /* The host's module only stands in for one that the guest has. */
+    if (guests && !(g_file_test(path, G_FILE_TEST_EXISTS) &&
+                    g_file_test(lid_emulator.translate_path(guests),
+                                G_FILE_TEST_EXISTS))) {
+        guest_has_error = true;
+        path = guests;
+    } else {
+        guest_has_error = path && lid_thread.current && !is_host_module(path);
+    }
     return guest_has_error ?
            (void *)lid_call_guest_libc("dlopen", (uintptr_t)path, flags) :
            lid_host_dlopen(path, flags);

@@ -108,14 +108,14 @@ static void *open_as_guest(const char *path, int flags, bool own_threads)
     return handle;
 }
 
-void *lid_host_open(const LidDescription *description, char **reason)
+void *lid_host_open(const LidDescription *description, const char *name,
+                    char **reason)
 {
-    const char *soname = lid_soname(description);
-    void *handle = dlopen(soname, RTLD_NOW | RTLD_NOLOAD);
+    void *handle = dlopen(name, RTLD_NOW | RTLD_NOLOAD);
 
     if (!handle) {
-        handle = open_as_guest(soname, RTLD_LOCAL, description->library->flags &
-                                                   LID_LIBRARY_OWN_THREADS);
+        handle = open_as_guest(name, RTLD_LOCAL, description->library->flags &
+                                                 LID_LIBRARY_OWN_THREADS);
     }
     if (!handle) {
         *reason = g_strdup(dlerror());

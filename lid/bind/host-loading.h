@@ -11,7 +11,8 @@
 #include "lid/object/host-object.h"
 
 /* For LidJudge. */
-void *lid_host_open(const LidDescription *description, char **reason);
+void *lid_host_open(const LidDescription *description, const char *name,
+                    char **reason);
 void lid_host_close(void *handle);
 
 /* dlopen and dlclose for a native library. They take the lock themselves. */

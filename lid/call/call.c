@@ -5,7 +5,7 @@
  */
 #include "lid/call/call.h"
 #include "lid/object/function.h"
-#include "lid/object/module.h"
+#include "lid/object/host-object.h"
 
 __thread LidThread lid_thread;
 
@@ -25,6 +25,19 @@ const char *lid_current_soname(void)
 
     return call && call->function->usage ?
            lid_soname(&call->function->usage->description) : NULL;
+}
+
+LidModule *lid_current_module(void)
+{
+    LidFunction *function = lid_thread.current ? lid_thread.current->function :
+                                                 NULL;
+    LidHostObject *object;
+
+    if (!function || function->module) {
+        return function ? function->module : NULL;
+    }
+    object = lid_host_object_at((uintptr_t)function->host);
+    return object ? object->module : NULL;
 }
 
 uint64_t lid_call_by_name(const char *name, uintptr_t *address, LidRegs *regs)

@@ -74,6 +74,9 @@ void lid_call_stop(LidCall *call, LidEvent event)
 /* The library whose full call this thread is in, or NULL. Signal-safe. */
 const char *lid_current_soname(void);
 
+/* The module of that library, or NULL. */
+struct LidModule *lid_current_module(void);
+
 /* Returns the call that this thread is in; without one, that is fatal. */
 LidCall *lid_call_required(void);
 

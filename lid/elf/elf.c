@@ -12,6 +12,10 @@
 
 #define MAX_VERSIONS 4096
 
+/* <elf.h> has these only since glibc 2.36. */
+#define TAG_RELRSZ 35
+#define TAG_RELR 36
+
 static Span span_at(const LidElf *elf, uint64_t address)
 {
     for (guint i = 0; i < elf->info.segments->len; i++) {
@@ -92,9 +96,12 @@ static void read_dynamic(LidElf *elf, Span dynamic)
     elf->relocations[1] = dynamic_table(elf, dynamic, DT_RELA, DT_RELASZ);
     if (dynamic_value(dynamic, DT_RELACOUNT, &value)) {
         /* Relative relocations come first, and name no symbol. */
+        elf->relative_relocations = span_from(elf->relocations[1], 0,
+                                              value * sizeof(Elf64_Rela));
         elf->relocations[1] = span_from(elf->relocations[1],
                                         value * sizeof(Elf64_Rela), SIZE_MAX);
     }
+    elf->packed_relocations = dynamic_table(elf, dynamic, TAG_RELR, TAG_RELRSZ);
     read_versions(elf, dynamic_table(elf, dynamic, DT_VERDEF, 0));
     dynamic_value(dynamic, DT_INIT_ARRAY, &info->init_array);
     dynamic_value(dynamic, DT_INIT_ARRAYSZ, &info->init_array_size);
@@ -141,6 +148,25 @@ static bool add_segment(LidElfInfo *info, const Elf64_Phdr *header)
     return true;
 }
 
+static void read_notes(LidElfInfo *info, Span notes, size_t align)
+{
+    Elf64_Nhdr note;
+
+    while (READ_ENTRY(notes, 0, &note)) {
+        size_t start = (sizeof(note) + note.n_namesz + align - 1) & -align;
+        Span name = span_from(notes, sizeof(note), note.n_namesz);
+        Span contents = span_from(notes, start, note.n_descsz);
+
+        if (note.n_type == NT_GNU_BUILD_ID && name.size == sizeof("GNU") &&
+            !memcmp(name.data, "GNU", name.size)) {
+            info->build_id = contents.data;
+            info->build_id_size = contents.size;
+        }
+        notes = span_from(notes, (start + note.n_descsz + align - 1) & -align,
+                          SIZE_MAX);
+    }
+}
+
 static bool read_program_headers(LidElf *elf, const Elf64_Ehdr *file_header)
 {
     Span table = span_from(elf->file, file_header->e_phoff, SIZE_MAX);
@@ -161,6 +187,11 @@ static bool read_program_headers(LidElf *elf, const Elf64_Ehdr *file_header)
             break;
         case PT_INTERP:
             elf->info.interpreter = span_string(elf->file, header.p_offset);
+            break;
+        case PT_NOTE:
+            read_notes(&elf->info, span_from(elf->file, header.p_offset,
+                                             header.p_filesz),
+                       header.p_align == 8 ? 8 : 4);
             break;
         case PT_GNU_RELRO:
             elf->info.relro_start = header.p_vaddr;

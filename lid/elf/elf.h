@@ -54,6 +54,8 @@ typedef struct LidElfInfo {
     const char *soname;         /* NULL if it has none */
     const char *interpreter;
     const char *run_path;
+    const uint8_t *build_id;    /* NULL if it has none */
+    size_t build_id_size;
     GPtrArray *needed;          /* const char * */
     GPtrArray *versions;        /* const char *: those that it defines */
     GArray *segments;           /* LidElfSegment */
@@ -75,6 +77,13 @@ GBytes *lid_elf_bytes(const LidElf *elf);
 
 /* Returns the file's bytes at @address and how many follow, or NULL. */
 const uint8_t *lid_elf_at(const LidElf *elf, uint64_t address, size_t *size);
+
+/*
+ * Gives the word at @address as the loader would leave it, with the file at
+ * @bias. Returns false if that depends on another object or on running code.
+ */
+bool lid_elf_word(const LidElf *elf, uint64_t bias, uint64_t address,
+                  uint64_t *word);
 
 /* Iterators: start with *@cursor zero, and stop when they return false. */
 bool lid_elf_next_export(const LidElf *elf, size_t *cursor,

@@ -214,6 +214,89 @@ bool lid_elf_next_import(const LidElf *elf, size_t *cursor,
     return false;
 }
 
+/* Linkers sort these, and a large library has tens of thousands. */
+static bool find_relative(const LidElf *elf, uint64_t address,
+                          Elf64_Rela *found)
+{
+    size_t low = 0, high = elf->relative_relocations.size / sizeof(*found);
+
+    while (low < high &&
+           READ_ENTRY(elf->relative_relocations, (low + high) / 2, found)) {
+        if (found->r_offset == address) {
+            return true;
+        } else if (found->r_offset < address) {
+            low = (low + high) / 2 + 1;
+        } else {
+            high = (low + high) / 2;
+        }
+    }
+    return false;
+}
+
+static bool find_relocation(const LidElf *elf, uint64_t address,
+                            Elf64_Rela *found)
+{
+    if (find_relative(elf, address, found)) {
+        return true;
+    }
+    for (size_t table = 0; table < G_N_ELEMENTS(elf->relocations); table++) {
+        for (size_t i = 0; READ_ENTRY(elf->relocations[table], i, found); i++) {
+            if (found->r_offset == address) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* Packed relocations are an address, then bitmaps of the 63 words after it. */
+static bool has_packed_relocation(const LidElf *elf, uint64_t address)
+{
+    uint64_t entry, next = 0;
+
+    for (size_t i = 0; READ_ENTRY(elf->packed_relocations, i, &entry); i++) {
+        uint64_t index = (address - next) / 8;
+
+        if (entry & 1 ? index < 63 && (entry >> (index + 1) & 1) :
+            entry == address) {
+            return true;
+        }
+        next = entry & 1 ? next + 63 * 8 : entry + 8;
+    }
+    return false;
+}
+
+bool lid_elf_word(const LidElf *elf, uint64_t bias, uint64_t address,
+                  uint64_t *word)
+{
+    const LidAbi *abi = lid_abi_of(elf->info.machine);
+    Elf64_Rela relocation;
+    Elf64_Sym entry;
+    uint32_t type;
+    Span bytes;
+
+    if (!find_relocation(elf, address, &relocation)) {
+        bytes.data = lid_elf_at(elf, address, &bytes.size);
+        if (!READ_ENTRY(bytes, 0, word)) {
+            return false;
+        }
+        *word += has_packed_relocation(elf, address) ? bias : 0;
+        return true;
+    }
+    type = ELF64_R_TYPE(relocation.r_info);
+    *word = bias + relocation.r_addend;
+    if (!abi || type == abi->relative) {
+        return abi;
+    }
+    if ((type != abi->jump_slot && type != abi->global_data &&
+         type != abi->absolute) ||
+        !READ_ENTRY(elf->symbols, ELF64_R_SYM(relocation.r_info), &entry)) {
+        return false;
+    }
+    *word += entry.st_value;
+    return entry.st_shndx != SHN_UNDEF && symbol_kind(&entry) != LID_ELF_IFUNC;
+}
+
 bool lid_elf_is_public(const LidElfSymbol *symbol)
 {
     static const char *const from_linker[] = {

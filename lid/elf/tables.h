@@ -20,6 +20,7 @@ struct LidElf {
     GBytes *bytes;
     Span file, strings, symbols, symbol_versions, gnu_hash, sysv_hash;
     Span relocations[2];
+    Span relative_relocations, packed_relocations;
     GPtrArray *version_by_index;
 };
 

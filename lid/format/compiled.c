@@ -22,6 +22,9 @@ const size_t lid_record_sizes[LID_TABLE_COUNT] = {
     [LID_TABLE_CASES] = sizeof(LidCase),
     [LID_TABLE_SHADOWS] = sizeof(LidShadow),
     [LID_TABLE_SLOTS] = sizeof(LidSlot),
+    [LID_TABLE_ALIASES] = sizeof(LidAlias),
+    [LID_TABLE_TRAITS] = sizeof(LidTrait),
+    [LID_TABLE_TERMS] = sizeof(LidTerm),
 };
 
 /* A bijection of @word, so no change to a single word goes unnoticed. */
@@ -95,32 +98,38 @@ static bool damaged(GError **error, const char *path, const char *part)
 static bool check_header(const char *path, const LidHeader *header,
                          size_t size, GError **error)
 {
+    size_t header_size = offsetof(LidHeader, tables[LID_TABLE_ALIASES]);
+
     if (size < LID_MAGIC_STEM || memcmp(header, LID_MAGIC, LID_MAGIC_STEM)) {
         return not_compiled(error, path);
     }
-    if (size < sizeof(*header)) {
+    if (size < header_size) {
         return damaged(error, path, "size");
     }
     if (memcmp(header, LID_MAGIC, sizeof(header->magic))) {
         return damaged(error, path, "line endings");
     }
-    if (header->format_version != LID_FORMAT_VERSION) {
+    if (!header->format_version ||
+        header->format_version > LID_FORMAT_VERSION) {
         g_autofree char *why = g_strdup_printf(
-            "the compiled LID has format %u, and this version reads format %u;"
-            " compile it again", header->format_version, LID_FORMAT_VERSION);
+            "the compiled LID has format %u, and this version reads formats "
+            "1 to %u; compile it again", header->format_version,
+            LID_FORMAT_VERSION);
 
         return fail(error, path, why);
     }
     if (header->guest_machine != LID_GUEST_MACHINE) {
         return fail(error, path, "the compiled LID is not for x86-64 guests");
     }
-    if (header->size != size || size % 8) {
+    header_size = offsetof(LidHeader, tables) +
+                  lid_table_count(header) * sizeof(LidTable);
+    if (header->size != size || size % 8 || size < header_size) {
         return damaged(error, path, "size");
     }
-    for (int i = 0; i < LID_TABLE_COUNT; i++) {
+    for (int i = 0; i < lid_table_count(header); i++) {
         const LidTable *table = &header->tables[i];
 
-        if (table->offset % 8 || table->offset < sizeof(*header) ||
+        if (table->offset % 8 || table->offset < header_size ||
             table->offset + table->count * lid_record_sizes[i] > size) {
             return damaged(error, path, "table");
         }
@@ -130,7 +139,8 @@ static bool check_header(const char *path, const LidHeader *header,
 
 static const void *table_of(const LidHeader *header, LidTableId id)
 {
-    return (const char *)header + header->tables[id].offset;
+    return id < lid_table_count(header) ?
+           (const char *)header + header->tables[id].offset : NULL;
 }
 
 LidFile *lid_file_new(const char *path, GBytes *bytes, GError **error)
@@ -158,6 +168,9 @@ LidFile *lid_file_new(const char *path, GBytes *bytes, GError **error)
     file->cases = table_of(header, LID_TABLE_CASES);
     file->shadows = table_of(header, LID_TABLE_SHADOWS);
     file->slots = table_of(header, LID_TABLE_SLOTS);
+    file->aliases = table_of(header, LID_TABLE_ALIASES);
+    file->traits = table_of(header, LID_TABLE_TRAITS);
+    file->terms = table_of(header, LID_TABLE_TERMS);
 
     bad = lid_verify_libraries(file);
     if (bad) {

@@ -27,6 +27,9 @@ typedef struct LidFile {
     const LidCase *cases;
     const LidShadow *shadows;
     const LidSlot *slots;
+    const LidAlias *aliases;
+    const LidTrait *traits;
+    const LidTerm *terms;
 } LidFile;
 
 /*
@@ -57,9 +60,15 @@ extern const size_t lid_record_sizes[LID_TABLE_COUNT];
 uint64_t lid_checksum(const LidHeader *header, size_t size);
 uint32_t lid_name_hash(const char *name);
 
+static inline int lid_table_count(const LidHeader *header)
+{
+    return header->format_version == 1 ? LID_TABLE_ALIASES : LID_TABLE_COUNT;
+}
+
 static inline uint32_t lid_file_count(const LidFile *file, LidTableId table)
 {
-    return file->header->tables[table].count;
+    return table < lid_table_count(file->header) ?
+           file->header->tables[table].count : 0;
 }
 
 static inline const char *lid_string(const LidFile *file, uint32_t offset)

@@ -17,7 +17,7 @@
 
 #define LID_MAGIC "\177LID\r\n\032\n"
 #define LID_MAGIC_STEM 4        /* what is left if line endings are converted */
-#define LID_FORMAT_VERSION 1
+#define LID_FORMAT_VERSION 2
 #define LID_NONE UINT32_MAX     /* an index that refers to nothing */
 #define LID_MAX_PARAMS 64
 #define LID_MAX_STACK_BYTES 4096 /* of all by-value arguments of one call */
@@ -38,6 +38,9 @@ typedef enum LidTableId {
     LID_TABLE_CASES,
     LID_TABLE_SHADOWS,
     LID_TABLE_SLOTS,
+    LID_TABLE_ALIASES,          /* a header of format 1 ends before this */
+    LID_TABLE_TRAITS,
+    LID_TABLE_TERMS,
     LID_TABLE_COUNT,
 } LidTableId;
 
@@ -75,6 +78,52 @@ typedef struct LidLibrary {
     uint32_t first_symbol;
     uint32_t symbol_count;
 } LidLibrary;
+
+/* Another soname of a library. Here and there, '*' stands for any text. */
+typedef struct LidAlias {
+    uint32_t soname;
+    uint32_t library;
+} LidAlias;
+
+/* Something in which two builds of a library must agree. */
+typedef struct LidTrait {
+    uint32_t library;
+    uint32_t name;
+    uint32_t first_term;
+    uint32_t term_count;
+} LidTrait;
+
+/* docs/lid-reference.md has what each means, under its attribute's name. */
+typedef enum LidTermKind {
+    /* Where the values come from. */
+    LID_TERM_NUMBER,            /* call(): @number is the result's size */
+    LID_TERM_STRING,            /* call() */
+    LID_TERM_OUTPUTS,           /* call(): @number counts the pointers */
+    LID_TERM_EACH,
+    LID_TERM_TEXT,
+    LID_TERM_EXPORTS,
+    LID_TERM_DISPATCHED,
+    LID_TERM_NEWEST_VERSION,
+    LID_TERM_WITH,
+    LID_TERM_FROM,
+    /* What is kept of them. */
+    LID_TERM_WORDS,
+    LID_TERM_QUOTED,
+    LID_TERM_ONLY,
+    LID_TERM_IGNORE,
+    /* What a difference means. */
+    LID_TERM_AT_LEAST,
+    LID_TERM_AFFECTS,
+    LID_TERM_BRIDGE,
+    LID_TERM_MODULES,
+    LID_TERM_KIND_COUNT,
+} LidTermKind;
+
+typedef struct LidTerm {
+    uint32_t kind;
+    uint32_t text;              /* string */
+    int64_t number;
+} LidTerm;
 
 typedef enum LidSymbolFlags {
     LID_SYMBOL_VARIABLE = 1 << 0,       /* the host uses the guest's copy */

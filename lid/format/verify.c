@@ -44,6 +44,12 @@ const char *lid_verify_libraries(const LidFile *file)
             return "library";
         }
     }
+    for (uint32_t i = 0; has(file, LID_TABLE_ALIASES, i); i++) {
+        if (!has_whole_string(file, file->aliases[i].soname) ||
+            !has(file, LID_TABLE_LIBRARIES, file->aliases[i].library)) {
+            return "alias";
+        }
+    }
     return NULL;
 }
 
@@ -284,6 +290,36 @@ static bool symbol_is_valid(const LidFile *file, uint32_t index)
     return true;
 }
 
+static bool term_is_valid(const LidFile *file, const LidTerm *term)
+{
+    return term->kind < LID_TERM_KIND_COUNT &&
+           has(file, LID_TABLE_STRINGS, term->text) &&
+           (term->kind != LID_TERM_NUMBER ||
+            (term->number > 0 && term->number <= 16)) &&
+           (term->kind != LID_TERM_OUTPUTS ||
+            (term->number > 0 && term->number <= LID_GUEST_GPRS));
+}
+
+static bool traits_are_valid(const LidFile *file)
+{
+    for (uint32_t i = 0; has(file, LID_TABLE_TERMS, i); i++) {
+        if (!term_is_valid(file, &file->terms[i])) {
+            return false;
+        }
+    }
+    for (uint32_t i = 0; has(file, LID_TABLE_TRAITS, i); i++) {
+        const LidTrait *trait = &file->traits[i];
+
+        if (!has(file, LID_TABLE_LIBRARIES, trait->library) ||
+            !has(file, LID_TABLE_STRINGS, trait->name) ||
+            !has_range(file, LID_TABLE_TERMS, trait->first_term,
+                       trait->term_count)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 const char *lid_verify_tables(const LidFile *file)
 {
     uint32_t strings = lid_file_count(file, LID_TABLE_STRINGS);
@@ -318,5 +354,5 @@ const char *lid_verify_tables(const LidFile *file)
             return "symbol";
         }
     }
-    return NULL;
+    return traits_are_valid(file) ? NULL : "trait";
 }

@@ -4,6 +4,7 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include <string.h>
+#include "lid/format/sonames.h"
 #include "lid/judge/catalog.h"
 
 /* Returns NULL, and says why in @messages, if the file is no good. */
@@ -37,18 +38,40 @@ static LidFile *load(const char *path, const LidSearch *search,
     return file;
 }
 
+static LidDescription *insert(const LidCatalog *catalog, LidFile *file,
+                              const LidLibrary *library, const char *soname)
+{
+    LidDescription *description = g_new(LidDescription, 1);
+
+    *description = (LidDescription) { file, library, soname };
+    g_hash_table_replace(catalog->by_soname, (char *)soname, description);
+    return description;
+}
+
+static void add_name(LidCatalog *catalog, LidFile *file, uint32_t index,
+                     uint32_t name, bool named)
+{
+    const LidLibrary *library = &file->libraries[index];
+    const char *soname = lid_string(file, name);
+
+    if (named || !((library->flags & LID_LIBRARY_OPT_IN) ||
+                   g_hash_table_contains(catalog->by_soname, soname))) {
+        insert(catalog, file, library, soname);
+        if (lid_is_soname_pattern(soname)) {
+            g_ptr_array_add(catalog->patterns, (char *)soname);
+        }
+    }
+}
+
 static void add(LidCatalog *catalog, LidFile *file, bool named)
 {
     g_ptr_array_add(catalog->files, file);
     for (uint32_t i = 0; i < lid_file_count(file, LID_TABLE_LIBRARIES); i++) {
-        LidDescription description = { file, &file->libraries[i] };
-        const char *soname = lid_soname(&description);
-
-        if (named || !((description.library->flags & LID_LIBRARY_OPT_IN) ||
-                       lid_catalog_find(catalog, soname))) {
-            g_hash_table_replace(catalog->by_soname, (char *)soname,
-                                 g_memdup2(&description, sizeof(description)));
-        }
+        add_name(catalog, file, i, file->libraries[i].soname, named);
+    }
+    for (uint32_t i = 0; i < lid_file_count(file, LID_TABLE_ALIASES); i++) {
+        add_name(catalog, file, file->aliases[i].library,
+                 file->aliases[i].soname, named);
     }
 }
 
@@ -184,11 +207,14 @@ LidCatalog *lid_catalog_new(char *const *names, const LidSearch *search,
 
     catalog->by_soname =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    catalog->patterns = g_ptr_array_new();
+    catalog->sonames = g_string_chunk_new(256);
     catalog->files =
         g_ptr_array_new_with_free_func((GDestroyNotify)lid_file_free);
     for (; *names; names++) {
         if (!strcmp(*names, "none")) {
             g_hash_table_remove_all(catalog->by_soname);
+            g_ptr_array_set_size(catalog->patterns, 0);
             installed = false;
         } else if (!strcmp(*names, "auto")) {
             installed = true;
@@ -206,13 +232,45 @@ void lid_catalog_free(LidCatalog *catalog)
 {
     if (catalog) {
         g_hash_table_unref(catalog->by_soname);
+        g_ptr_array_unref(catalog->patterns);
+        g_string_chunk_free(catalog->sonames);
         g_ptr_array_unref(catalog->files);
         g_free(catalog);
     }
 }
 
+static const LidDescription *find_form(const LidCatalog *catalog,
+                                       const char *form)
+{
+    const char *key = form;
+
+    for (guint i = 0; i < catalog->patterns->len; i++) {
+        if (!g_hash_table_contains(catalog->by_soname, key) &&
+            lid_soname_matches(catalog->patterns->pdata[i], form)) {
+            key = catalog->patterns->pdata[i];
+        }
+    }
+    return g_hash_table_lookup(catalog->by_soname, key);
+}
+
 const LidDescription *lid_catalog_find(const LidCatalog *catalog,
                                        const char *soname)
 {
-    return g_hash_table_lookup(catalog->by_soname, soname);
+    g_auto(GStrv) forms = lid_soname_forms(soname);
+    const LidDescription *found = NULL;
+
+    for (char **form = forms; !found && *form; form++) {
+        found = find_form(catalog, *form);
+    }
+    return !found || !strcmp(found->soname, soname) ? found :
+           insert(catalog, found->file, found->library,
+                  g_string_chunk_insert(catalog->sonames, soname));
+}
+
+const char *lid_host_soname(const LidDescription *description)
+{
+    const char *name = lid_string(description->file,
+                                  description->library->soname);
+
+    return lid_is_soname_pattern(name) ? description->soname : name;
 }

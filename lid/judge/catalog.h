@@ -11,10 +11,13 @@
 typedef struct LidDescription {
     LidFile *file;
     const LidLibrary *library;
+    const char *soname;         /* the guest's, which may be a variant's */
 } LidDescription;
 
 typedef struct LidCatalog {
     GHashTable *by_soname;      /* of LidDescription */
+    GPtrArray *patterns;        /* those of its keys that have a '*' */
+    GStringChunk *sonames;
     GPtrArray *files;
 } LidCatalog;
 
@@ -38,12 +41,16 @@ LidCatalog *lid_catalog_new(char *const *names, const LidSearch *search,
 void lid_catalog_free(LidCatalog *catalog);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LidCatalog, lid_catalog_free)
 
+/* Gives the same pointer each time for one soname. */
 const LidDescription *lid_catalog_find(const LidCatalog *catalog,
                                        const char *soname);
 
 static inline const char *lid_soname(const LidDescription *description)
 {
-    return lid_string(description->file, description->library->soname);
+    return description->soname;
 }
+
+/* What the LID calls the library, and so what the host is asked for. */
+const char *lid_host_soname(const LidDescription *description);
 
 #endif

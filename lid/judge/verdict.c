@@ -6,6 +6,8 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <string.h>
+#include "lid/format/sonames.h"
+#include "lid/judge/native-store.h"
 #include "lid/judge/verdict.h"
 
 #define DIGITS "0123456789"
@@ -23,25 +25,6 @@ bool lid_same_group(const LidDescription *a, const LidDescription *b)
 
     return a->library != b->library && *group &&
            !strcmp(group, lid_string(b->file, b->library->group));
-}
-
-/* The oldest (@sign -1) or newest (1) of the host's versions like @version. */
-static const char *extreme_version(const LidElf *host, const char *version,
-                                   int sign)
-{
-    GPtrArray *versions = lid_elf_info(host)->versions;
-    size_t prefix = strcspn(version, DIGITS);
-    const char *best = NULL;
-
-    for (guint i = 0; i < versions->len; i++) {
-        const char *each = versions->pdata[i];
-
-        if (!strncmp(each, version, prefix) && g_ascii_isdigit(each[prefix]) &&
-            (!best || strverscmp(each, best) * sign > 0)) {
-            best = each;
-        }
-    }
-    return best;
 }
 
 /* What dlvsym would find in the usual case, several times faster. */
@@ -77,7 +60,7 @@ void *lid_verdict_resolve(const LidVerdict *verdict, const LidFile *file,
         return address;
     }
     /* A port starts at a later version, which holds all that came before. */
-    oldest = extreme_version(verdict->host, version, -1);
+    oldest = lid_extreme_version(verdict->host, version, -1);
     return oldest && strverscmp(version, oldest) < 0 ?
            dlvsym(verdict->handle, name, oldest) : NULL;
 }
@@ -127,33 +110,35 @@ static char *check_version_function(const LidVerdict *verdict,
     uint64_t (*function)(void) = dlsym(verdict->handle, name);
     uint64_t mask = UINT64_MAX, host;
     LidElfSymbol export;
-    LidConstant constant;
+    LidQuery query = { };
+    const char *string;
 
     if (!function) {
         return g_strdup_printf("host lacks %s", name);
     }
     if (!lid_elf_find(guest, name, &export) ||
-        !verdict->judge->read_constant(guest, export.address, &constant)) {
+        !verdict->judge->evaluate(guest, export.address, &query)) {
         return g_strdup_printf("cannot tell the guest's version from %s", name);
     }
+    string = lid_evaluated_string(guest, query.result);
     host = function();
     if (symbol->stub != LID_NONE) {
         const LidValue *result = lid_result(file, &file->stubs[symbol->stub]);
 
-        if ((result->kind == LID_POINTER) != !!constant.string) {
+        if ((result->kind == LID_POINTER) != !!string) {
             return g_strdup_printf("the guest's %s is not as described", name);
         }
         mask >>= 64 - 8 * CLAMP(result->size, 1, 8);
     }
-    if (constant.string) {
-        return host && strverscmp((char *)host, constant.string) >= 0 ? NULL :
+    if (string) {
+        return host && strverscmp((char *)host, string) >= 0 ? NULL :
                g_strdup_printf("host version %s is older than the guest's %s",
-                               (char *)host ?: "(none)", constant.string);
+                               (char *)host ?: "(none)", string);
     }
-    return (host & mask) >= (constant.number & mask) ? NULL :
+    return (host & mask) >= (query.result & mask) ? NULL :
            g_strdup_printf("host version %" G_GUINT64_FORMAT " is older than "
                            "the guest's %" G_GUINT64_FORMAT " (%s)",
-                           host & mask, constant.number & mask, name);
+                           host & mask, query.result & mask, name);
 }
 
 static char *check_symbol_versions(const LidElf *host, const LidElf *guest)
@@ -162,7 +147,7 @@ static char *check_symbol_versions(const LidElf *host, const LidElf *guest)
 
     for (guint i = versions->len; i-- > 0;) {
         const char *version = versions->pdata[i];
-        const char *newest = extreme_version(host, version, 1);
+        const char *newest = lid_extreme_version(host, version, 1);
 
         if (newest && strpbrk(version, DIGITS) &&
             strverscmp(version, newest) > 0) {
@@ -220,18 +205,23 @@ static char *open_host(LidVerdict *verdict, const LidDescription *description)
 {
     const char *package =
         lid_string(description->file, description->library->package);
+    const char *name = verdict->fetched ?: lid_host_soname(description);
+    const LidJudge *judge = verdict->judge;
     g_autofree char *error = NULL;
     struct link_map *map;
 
-    if (verdict->judge->open) {
-        verdict->handle = verdict->judge->open(description, &error);
+    if (verdict->fetched) {
+        package = "";
+        dlopen(judge->newer_libc, RTLD_NOW | RTLD_GLOBAL);
+    }
+    if (judge->open) {
+        verdict->handle = judge->open(description, name, &error);
     } else {
-        verdict->handle = dlopen(lid_soname(description), RTLD_NOW);
+        verdict->handle = dlopen(name, RTLD_NOW);
         error = g_strdup(dlerror());
     }
     if (!verdict->handle) {
-        return g_strdup_printf("host cannot load %s%s%s%s: %s",
-                               lid_soname(description),
+        return g_strdup_printf("host cannot load %s%s%s%s: %s", name,
                                *package ? " (package " : "", package,
                                *package ? ")" : "", error);
     }
@@ -240,59 +230,156 @@ static char *open_host(LidVerdict *verdict, const LidDescription *description)
         verdict->host_bias = map->l_addr;
     }
     return verdict->host ? NULL : g_strdup_printf("cannot read the host's %s",
-                                                  lid_soname(description));
+                                                  name);
+}
+
+/* By either soname, the group, or the name of the LID. */
+static bool is_accepted(const LidJudge *judge,
+                        const LidDescription *description)
+{
+    const char *const *accepted = (const char *const *)judge->accepted;
+    const LidFile *file = description->file;
+    g_autofree char *stem = g_path_get_basename(file->path);
+
+    if (strrchr(stem, '.')) {
+        *strrchr(stem, '.') = '\0';
+    }
+    return accepted &&
+           (g_strv_contains(accepted, lid_soname(description)) ||
+            g_strv_contains(accepted, lid_host_soname(description)) ||
+            g_strv_contains(accepted, stem) ||
+            g_strv_contains(accepted,
+                            lid_string(file, description->library->group)));
+}
+
+/* These are the differences that a user can accept. */
+static char *check_build(LidVerdict *verdict, const LidDescription *description,
+                         const LidElf *guest, const char *guest_path)
+{
+    LidBuild guests = { guest, guest_path, NULL, verdict->judge->evaluate };
+    LidBuild hosts = { verdict->host, NULL, verdict->handle };
+    g_autofree char *difference =
+        lid_compare_builds(description, &guests, &hosts, &verdict->bridges);
+    char *reason = NULL;
+
+    if (is_accepted(verdict->judge, description)) {
+        return NULL;
+    }
+    if (description->library->version_symbol != LID_NONE) {
+        reason = check_version_function(verdict, description, guest);
+    }
+    reason = reason ?: g_steal_pointer(&difference);
+    return reason || lid_has_version_trait(description) ? reason :
+           check_symbol_versions(verdict->host, guest);
+}
+
+static void drop_affected(LidVerdict *verdict)
+{
+    GPtrArray *names = verdict->bridges.guest_functions;
+
+    for (guint i = verdict->matches->len; names && i-- > 0;) {
+        LidMatch *match = &g_array_index(verdict->matches, LidMatch, i);
+
+        if (g_ptr_array_find_with_equal_func(names, match->export.name,
+                                             g_str_equal, NULL)) {
+            g_array_remove_index(verdict->matches, i);
+        }
+    }
 }
 
 static char *check_library(LidVerdict *verdict,
                            const LidDescription *description,
-                           const LidElf *guest)
+                           const LidElf *guest, const char *guest_path)
 {
-    char *reason = NULL;
+    char *reason = check_build(verdict, description, guest, guest_path);
 
-    if (description->library->version_symbol != LID_NONE) {
-        reason = check_version_function(verdict, description, guest);
+    if (reason) {
+        return reason;
     }
     verdict->matches = match_exports(description, guest);
+    if (!is_accepted(verdict->judge, description)) {
+        drop_affected(verdict);
+    }
     if (!(description->library->flags & LID_LIBRARY_STATELESS)) {
         for (guint i = 0; !reason && i < verdict->matches->len; i++) {
             reason = check_match(verdict, description->file, guest,
                                  &g_array_index(verdict->matches, LidMatch, i));
         }
     }
-    return reason ?: check_symbol_versions(verdict->host, guest);
+    return reason;
 }
 
-/* The guest may load a sibling much later, when it is too late to decide. */
-static char *check_siblings(const LidJudge *judge,
-                            const LidDescription *description,
-                            const char *guest_path)
+char *lid_sibling_path(const LidDescription *description,
+                       const char *guest_path, const LidLibrary *sibling)
 {
     g_autofree char *directory = g_path_get_dirname(guest_path);
-    LidFile *file = description->file;
+    const LidFile *file = description->file;
+    g_autoptr(GDir) entries = NULL;
+    const char *name;
 
-    for (uint32_t i = 0; i < lid_file_count(file, LID_TABLE_LIBRARIES); i++) {
-        LidDescription sibling = { file, &file->libraries[i] };
-
-        if (lid_same_group(description, &sibling)) {
-            g_autofree char *path =
-                g_build_filename(directory, lid_soname(&sibling), NULL);
-            g_autoptr(LidElf) guest = lid_elf_open(path);
-            g_autoptr(LidVerdict) verdict =
-                lid_verdict_new(judge, &sibling, guest, NULL);
-
-            if (verdict->reason) {
-                return g_strdup_printf("%s, of the same group: %s",
-                                       lid_soname(&sibling), verdict->reason);
-            }
+    if (!strcmp(lid_soname(description), lid_host_soname(description))) {
+        return g_build_filename(directory, lid_string(file, sibling->soname),
+                                NULL);
+    }
+    entries = g_dir_open(directory, 0, NULL);
+    while (entries && (name = g_dir_read_name(entries))) {
+        if (lid_file_library(file, name) == sibling) {
+            return g_build_filename(directory, name, NULL);
         }
     }
     return NULL;
+}
+
+static char *check_sibling(const LidVerdict *first, LidDescription *sibling,
+                           const char *path)
+{
+    g_autoptr(LidElf) guest = path ? lid_elf_open(path) : NULL;
+    g_autoptr(LidVerdict) verdict = NULL;
+
+    if (!guest && first->fetched) {
+        return NULL;
+    }
+    if (guest) {
+        sibling->soname = lid_library_name(guest, path);
+    }
+    verdict = lid_verdict_new(first->judge, sibling, guest, path, false);
+    if (!verdict->reason && !verdict->fetched != !first->fetched) {
+        verdict->reason = g_strdup("only one of the two has been fetched");
+    }
+    return verdict->reason ?
+           g_strdup_printf("%s, of the same group: %s", lid_soname(sibling),
+                           verdict->reason) : NULL;
+}
+
+/* The guest may load a sibling much later, when it is too late to decide. */
+static char *check_siblings(const LidVerdict *verdict,
+                            const LidDescription *description,
+                            const char *guest_path)
+{
+    LidFile *file = description->file;
+    char *reason = NULL;
+
+    for (uint32_t i = 0;
+         !reason && i < lid_file_count(file, LID_TABLE_LIBRARIES); i++) {
+        const LidLibrary *library = &file->libraries[i];
+        LidDescription sibling = { file, library,
+                                   lid_string(file, library->soname) };
+
+        if (lid_same_group(description, &sibling)) {
+            g_autofree char *path =
+                lid_sibling_path(description, guest_path, library);
+
+            reason = check_sibling(verdict, &sibling, path);
+        }
+    }
+    return reason;
 }
 
 static void release_host(LidVerdict *verdict)
 {
     g_clear_pointer(&verdict->host, lid_elf_free);
     g_clear_pointer(&verdict->matches, g_array_unref);
+    lid_bridges_clear(&verdict->bridges);
     if (verdict->handle && verdict->judge->close) {
         verdict->judge->close(verdict->handle);
     } else if (verdict->handle) {
@@ -303,9 +390,11 @@ static void release_host(LidVerdict *verdict)
 
 LidVerdict *lid_verdict_new(const LidJudge *judge,
                             const LidDescription *description,
-                            const LidElf *guest, const char *guest_path)
+                            const LidElf *guest, const char *guest_path,
+                            bool whole_group)
 {
     LidVerdict *verdict = g_new0(LidVerdict, 1);
+    g_autofree char *refusal = NULL;
     g_autoptr(GError) error = NULL;
 
     verdict->judge = judge;
@@ -313,12 +402,22 @@ LidVerdict *lid_verdict_new(const LidJudge *judge,
         verdict->reason = g_strdup(error->message);
         return verdict;
     }
+    if (guest) {
+        verdict->fetched = lid_store_find(judge->stores, guest,
+                                          lid_soname(description), &refusal);
+    }
     verdict->reason = open_host(verdict, description);
     if (!verdict->reason && guest) {
-        verdict->reason = check_library(verdict, description, guest);
+        verdict->reason = check_library(verdict, description, guest,
+                                        guest_path);
     }
-    if (!verdict->reason && guest_path) {
-        verdict->reason = check_siblings(judge, description, guest_path);
+    if (!verdict->reason && whole_group) {
+        verdict->reason = check_siblings(verdict, description, guest_path);
+    }
+    if (verdict->reason && refusal && !verdict->fetched) {
+        g_autofree char *first = verdict->reason;
+
+        verdict->reason = g_strconcat(first, "; ", refusal, NULL);
     }
     if (verdict->reason) {
         release_host(verdict);
@@ -331,6 +430,7 @@ void lid_verdict_free(LidVerdict *verdict)
     if (verdict) {
         release_host(verdict);
         g_free(verdict->reason);
+        g_free(verdict->fetched);
         g_free(verdict);
     }
 }

@@ -8,24 +8,7 @@
 #ifndef LID_JUDGE_VERDICT_H
 #define LID_JUDGE_VERDICT_H
 
-#include "lid/judge/catalog.h"
-#include "lid/elf/elf.h"
-
-/* What a function that only returns a constant returns. */
-typedef struct LidConstant {
-    const char *string;         /* NULL for a number */
-    uint64_t number;
-} LidConstant;
-
-typedef struct LidJudge {
-    /* Works that out from the guest's code, without running it. */
-    bool (*read_constant)(const LidElf *elf, uint64_t address,
-                          LidConstant *constant);
-    /* As dlopen and dlclose, with the error in *@reason. NULL for those. */
-    void *(*open)(const LidDescription *description, char **reason);
-    void (*close)(void *handle);
-    const LidElf *program;      /* NULL if unknown */
-} LidJudge;
+#include "lid/judge/traits.h"
 
 /* One of the guest's exports, and what the LID says of it, if anything. */
 typedef struct LidMatch {
@@ -36,19 +19,22 @@ typedef struct LidMatch {
 typedef struct LidVerdict {
     const LidJudge *judge;
     char *reason;               /* why it stays emulated, or NULL */
+    char *fetched;              /* the host's copy, if it is from a store */
     void *handle;               /* the rest is there if @reason is NULL */
     LidElf *host;
     uintptr_t host_bias;
     GArray *matches;            /* LidMatch */
+    LidBridges bridges;
 } LidVerdict;
 
 /*
- * Judges the guest's library @guest. If @guest_path is not NULL, the verdict
- * also covers the rest of its group, whose files are looked for beside it.
+ * Judges the guest's library @guest. With @whole_group, the verdict also covers
+ * the rest of its group, whose files are looked for beside @guest_path.
  */
 LidVerdict *lid_verdict_new(const LidJudge *judge,
                             const LidDescription *description,
-                            const LidElf *guest, const char *guest_path);
+                            const LidElf *guest, const char *guest_path,
+                            bool whole_group);
 void lid_verdict_free(LidVerdict *verdict);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LidVerdict, lid_verdict_free)
 
@@ -58,6 +44,10 @@ void *lid_verdict_resolve(const LidVerdict *verdict, const LidFile *file,
 
 /* Whether these are two libraries that go native only together. */
 bool lid_same_group(const LidDescription *a, const LidDescription *b);
+
+/* Returns the file of @sibling that goes with the guest's, or NULL. */
+char *lid_sibling_path(const LidDescription *description,
+                       const char *guest_path, const LidLibrary *sibling);
 
 /* The name that a LID knows a file by: its soname, or else its base name. */
 const char *lid_library_name(const LidElf *elf, const char *path);

@@ -28,14 +28,25 @@ char **lid_guest_environment(void)
     return *variable ?: empty;
 }
 
+/* Stands for the defaults with which the guest's copy was built. */
+static char *bridged_variable(const char *name)
+{
+    LID_LOCK_GUARD();
+    const LidBridges *bridges = lid_module_bridges(lid_current_module());
+
+    return bridges ? (char *)g_environ_getenv(bridges->variables, name) : NULL;
+}
+
 static char *wrap_getenv(const char *name)
 {
-    return (char *)g_environ_getenv(lid_guest_environment(), name);
+    char *value = (char *)g_environ_getenv(lid_guest_environment(), name);
+
+    return value || !lid_thread.current ? value : bridged_variable(name);
 }
 
 static char *wrap_secure_getenv(const char *name)
 {
-    return getauxval(AT_SECURE) ? NULL : wrap_getenv(name);
+    return getauxval(AT_SECURE) ? bridged_variable(name) : wrap_getenv(name);
 }
 
 /* A constructor's handlers are with the host, and later ones with the guest. */

@@ -31,3 +31,27 @@ uintptr_t lid_guest_symbol(const char *name)
     }
     return 0;
 }
+
+const LidBridges *lid_module_bridges(const LidModule *module)
+{
+    GPtrArray *modules = lid_modules();
+    const LidBridges *found = NULL;
+
+    for (guint i = 0; module && module->verdict && i < modules->len; i++) {
+        const LidModule *each = modules->pdata[i];
+        const LidBridges *bridges = each->verdict ? &each->verdict->bridges :
+                                                    NULL;
+
+        if (!bridges || !(bridges->variables || bridges->module_dirs)) {
+            continue;
+        }
+        if (each == module) {
+            return bridges;
+        }
+        if (lid_same_group(module->description, each->description) &&
+            (!found || !strcmp(each->directory, module->directory))) {
+            found = bridges;
+        }
+    }
+    return found;
+}

@@ -14,6 +14,7 @@ typedef struct LidModule {
     const LidElf *elf;
     uintptr_t bias;
     const LidDescription *description;  /* NULL if no LID has it */
+    char *directory;                    /* of its file, if it is described */
     LidUsage *usage;
     bool cannot_cancel;                 /* known to lack pthread_cancel */
 
@@ -28,6 +29,9 @@ typedef struct LidModule {
 
 /* In the order of loading. */
 GPtrArray *lid_modules(void);
+
+/* The bridges that serve @module's calls, or NULL. They may be its group's. */
+const LidBridges *lid_module_bridges(const LidModule *module);
 
 /* Returns the first definition in the guest, or 0. Takes the lock itself. */
 uintptr_t lid_guest_symbol(const char *name);

@@ -8,18 +8,20 @@
 
 LidUsage *lid_usages;
 
-LidUsage *lid_usage(const LidDescription *description, const char *reason)
+LidUsage *lid_usage(const LidDescription *description, const char *path,
+                    const char *reason)
 {
     LidUsage **link, *usage;
 
     for (link = &lid_usages; *link; link = &(*link)->next) {
-        if ((*link)->description.library == description->library &&
+        if ((*link)->description.soname == description->soname &&
             !g_strcmp0((*link)->reason, reason)) {
             return *link;
         }
     }
     usage = g_new0(LidUsage, 1);
     usage->description = *description;
+    usage->path = g_strdup(path);
     usage->reason = g_strdup(reason);
     if (!reason && lid_emulator.counting) {
         usage->calls = g_new0(uint64_t, description->library->symbol_count);

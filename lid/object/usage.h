@@ -10,6 +10,7 @@
 
 typedef struct LidUsage {
     LidDescription description;
+    char *path;                 /* of the first such load */
     char *reason;               /* why it is emulated, or NULL */
     /* These count only while LidEmulator.counting is set. */
     uint64_t *calls;            /* one for each of the library's symbols */
@@ -21,7 +22,8 @@ typedef struct LidUsage {
 extern LidUsage *lid_usages;
 
 /* Loads of one library with the same outcome share an entry. */
-LidUsage *lid_usage(const LidDescription *description, const char *reason);
+LidUsage *lid_usage(const LidDescription *description, const char *path,
+                    const char *reason);
 
 uint64_t lid_usage_calls(const LidUsage *usage);
 void lid_usage_reset(void);

@@ -9,6 +9,8 @@
 #define ON(site) (1 << LIDC_ON_##site)
 #define ON_SYMBOLS (ON(FUNCTION) | ON(NAMES))
 #define ON_VALUES (ON(PARAMETER) | ON(FUNCTION) | ON(CASE) | ON(CALLBACK))
+#define A_FUNCTION LIDC_ARGUMENT_NAME, "(function)"
+#define A_STRING(example) LIDC_ARGUMENT_STRING, "(\"" example "\")"
 
 /* Two attributes of one family exclude each other. */
 typedef enum Family {
@@ -16,6 +18,8 @@ typedef enum Family {
     STATE,
     CALL_PATH,
     MEANING,
+    SOURCE,
+    OUTCOME,
 } Family;
 
 static const struct {
@@ -24,6 +28,7 @@ static const struct {
     Family family;
     LidcArgumentKind argument;
     const char *example;
+    bool may_repeat;
 } known[LIDC_ATTRIBUTE_COUNT] = {
     [LIDC_STATEFUL] = { "stateful", ON(LIBRARY), STATE },
     [LIDC_STATELESS] = { "stateless", ON(LIBRARY), STATE },
@@ -31,8 +36,8 @@ static const struct {
     [LIDC_OWN_THREADS] = { "own_threads", ON(LIBRARY) },
     [LIDC_GROUP] = { "group", ON(LIBRARY), NO_FAMILY, LIDC_ARGUMENT_NAME,
                      "(name)" },
-    [LIDC_PACKAGE] = { "package", ON(LIBRARY), NO_FAMILY, LIDC_ARGUMENT_STRING,
-                       "(\"name\")" },
+    [LIDC_PACKAGE] = { "package", ON(LIBRARY) | ON(VARIANT), NO_FAMILY,
+                       LIDC_ARGUMENT_STRING, "(\"name\")" },
     [LIDC_VERSION] = { "version", ON(LIBRARY), NO_FAMILY, LIDC_ARGUMENT_NAME,
                        "(function)" },
     [LIDC_OVERRIDE] = { "override", ON(LIBRARY) | ON(FUNCTION) | ON(VARIABLE) },
@@ -46,7 +51,7 @@ static const struct {
     [LIDC_VIA] = { "via", ON_SYMBOLS, NO_FAMILY, LIDC_ARGUMENT_NAME,
                    "(function)" },
     [LIDC_WHEN] = { "when", ON(CASE), NO_FAMILY, LIDC_ARGUMENT_COMPARISON,
-                    "(parameter == number)" },
+                    "(parameter == number)", true },
     [LIDC_REVIEW] = { "review", ON_SYMBOLS | ON(VARIABLE), NO_FAMILY,
                       LIDC_ARGUMENT_STRING, "(\"reason\")" },
     [LIDC_REVIEWED] = { "reviewed", ON(NAMES) },
@@ -59,6 +64,29 @@ static const struct {
     [LIDC_OUT] = { "out", ON(PARAMETER) },
     [LIDC_SHADOW] = { "shadow", ON(PARAMETER) | ON(FIELD), MEANING },
     [LIDC_IN_PLACE] = { "in_place", ON(PARAMETER), MEANING },
+    [LIDC_CALL] = { "call", ON(TRAIT), SOURCE, A_FUNCTION },
+    [LIDC_EACH] = { "each", ON(TRAIT), SOURCE, A_FUNCTION },
+    [LIDC_TEXT] = { "text", ON(TRAIT), SOURCE, A_STRING("pattern") },
+    [LIDC_EXPORTS] = { "exports", ON(TRAIT), SOURCE, A_FUNCTION, true },
+    [LIDC_DISPATCHED] = { "dispatched", ON(TRAIT), SOURCE, A_FUNCTION, true },
+    [LIDC_NEWEST_VERSION] = { "newest_version", ON(TRAIT), SOURCE,
+                              A_STRING("prefix") },
+    [LIDC_WITH] = { "with", ON(TRAIT), NO_FAMILY, LIDC_ARGUMENT_NUMBER,
+                    "(number)", true },
+    [LIDC_FROM] = { "from", ON(TRAIT), NO_FAMILY, A_STRING("soname") },
+    [LIDC_WORDS] = { "words", ON(TRAIT) },
+    [LIDC_QUOTED] = { "quoted", ON(TRAIT) },
+    [LIDC_ONLY] = { "only", ON(TRAIT), NO_FAMILY, A_STRING("pattern"), true },
+    [LIDC_IGNORE] = { "ignore", ON(TRAIT), NO_FAMILY, A_STRING("pattern"),
+                      true },
+    [LIDC_AT_LEAST] = { "at_least", ON(TRAIT) },
+    [LIDC_AFFECTS] = { "affects", ON(TRAIT), OUTCOME, A_FUNCTION, true },
+    [LIDC_BRIDGE] = { "bridge", ON(TRAIT), OUTCOME, A_STRING("VARIABLE=*"),
+                      true },
+    [LIDC_MODULES] = { "modules", ON(TRAIT), OUTCOME },
+    [LIDC_PREFIX] = { "prefix", ON(VARIANT), NO_FAMILY, A_STRING("text") },
+    [LIDC_SUFFIX] = { "suffix", ON(VARIANT), NO_FAMILY, A_STRING("text") },
+    [LIDC_ILP64] = { "ilp64", ON(VARIANT) },
 };
 
 static const char *const site_names[] = {
@@ -72,6 +100,8 @@ static const char *const site_names[] = {
     [LIDC_ON_STRUCT] = "a struct",
     [LIDC_ON_FIELD] = "a field",
     [LIDC_ON_INCLUDE] = "an include",
+    [LIDC_ON_TRAIT] = "a trait",
+    [LIDC_ON_VARIANT] = "a variant",
 };
 
 bool lidc_attribute_is(const LidcAttribute *attribute, LidcAttributeId id)
@@ -96,11 +126,11 @@ static bool check_attribute(LidcLog *log, const LidcAttribute *attribute,
         return lidc_error(log, span, "write this attribute as [%s%s]", name,
                           known[id].example ?: "");
     }
-    if (seen->get[id] && id != LIDC_WHEN) {
+    if (seen->get[id] && !known[id].may_repeat) {
         return lidc_error(log, span, "[%s] is given twice", name);
     }
     for (int i = 0; known[id].family && i < LIDC_ATTRIBUTE_COUNT; i++) {
-        if (seen->get[i] && known[i].family == known[id].family) {
+        if (i != id && seen->get[i] && known[i].family == known[id].family) {
             return lidc_error(log, span, "[%s] cannot be combined with [%s]",
                               name, known[i].name);
         }

@@ -36,6 +36,25 @@ typedef enum LidcAttributeId {
     LIDC_OUT,
     LIDC_SHADOW,
     LIDC_IN_PLACE,
+    LIDC_CALL,
+    LIDC_EACH,
+    LIDC_TEXT,
+    LIDC_EXPORTS,
+    LIDC_DISPATCHED,
+    LIDC_NEWEST_VERSION,
+    LIDC_WITH,
+    LIDC_FROM,
+    LIDC_WORDS,
+    LIDC_QUOTED,
+    LIDC_ONLY,
+    LIDC_IGNORE,
+    LIDC_AT_LEAST,
+    LIDC_AFFECTS,
+    LIDC_BRIDGE,
+    LIDC_MODULES,
+    LIDC_PREFIX,
+    LIDC_SUFFIX,
+    LIDC_ILP64,
     LIDC_ATTRIBUTE_COUNT,
 } LidcAttributeId;
 
@@ -50,6 +69,8 @@ typedef enum LidcSite {
     LIDC_ON_STRUCT,
     LIDC_ON_FIELD,
     LIDC_ON_INCLUDE,
+    LIDC_ON_TRAIT,
+    LIDC_ON_VARIANT,
 } LidcSite;
 
 typedef struct LidcAttributes {

@@ -62,7 +62,7 @@ void lidc_library_free(LidcLibrary *library)
     g_free(library);
 }
 
-static LidcLibrary *add_library(LidcUnit *unit, LidcName soname)
+LidcLibrary *lidc_add_library(LidcUnit *unit, LidcName soname)
 {
     LidcLibrary *library = g_new0(LidcLibrary, 1);
 
@@ -97,7 +97,7 @@ static void declare_library(LidcUnit *unit, LidcName soname,
         unit->log.stopped = true;
         return;
     }
-    unit->library = library = library ?: add_library(unit, soname);
+    unit->library = library = library ?: lidc_add_library(unit, soname);
     library->flags = flags_of(attributes, library_flags);
     library->group = argument_of(attributes, LIDC_GROUP).text ?: soname.text;
     library->package = argument_of(attributes, LIDC_PACKAGE).text;
@@ -116,7 +116,7 @@ static LidcSymbol *find_symbol(LidcUnit *unit, const LidcItem *item)
     if (!unit->library) {
         lidc_error(&unit->log, item->name.span, "'%s' belongs to no library; "
                    "start with 'library \"libname.so.1\";'", item->name.text);
-        unit->library = add_library(unit, (LidcName) { });
+        unit->library = lidc_add_library(unit, (LidcName) { });
     }
     return g_hash_table_lookup(unit->library->by_name, key);
 }
@@ -330,6 +330,8 @@ static LidcSite site_of(const LidcDeclaration *declaration)
         [LIDC_DECLARE_VARIABLE] = LIDC_ON_VARIABLE,
         [LIDC_DECLARE_FUNCTION] = LIDC_ON_FUNCTION,
         [LIDC_DECLARE_ANNOTATION] = LIDC_ON_NAMES,
+        [LIDC_DECLARE_TRAIT] = LIDC_ON_TRAIT,
+        [LIDC_DECLARE_VARIANT] = LIDC_ON_VARIANT,
     };
 
     if (declaration->kind == LIDC_DECLARE_FUNCTION) {
@@ -375,6 +377,17 @@ void lidc_declare(LidcUnit *unit, const LidcDeclaration *declaration)
     case LIDC_ON_NAMES:
         if (unit->log.errors == errors) {
             declare_annotation(unit, declaration->items, &attributes);
+        }
+        break;
+    case LIDC_ON_TRAIT:
+    case LIDC_ON_VARIANT:
+        if (!unit->library) {
+            lidc_error(&unit->log, declaration->name.span, "this belongs to no "
+                       "library; start with 'library \"libname.so.1\";'");
+        } else if (site == LIDC_ON_VARIANT) {
+            lidc_declare_variant(unit, declaration->name, &attributes);
+        } else if (unit->log.errors == errors) {
+            lidc_declare_trait(unit, declaration, &attributes);
         }
         break;
     default:
@@ -458,5 +471,8 @@ void lidc_finish(LidcUnit *unit, const LidcSource *source)
     }
     for (int i = 0; i < unit->libraries->len; i++) {
         finish_library(unit, unit->libraries->pdata[i]);
+    }
+    for (int i = 0; i < unit->libraries->len && !unit->log.errors; i++) {
+        lidc_expand_variants(unit, unit->libraries->pdata[i]);
     }
 }

@@ -65,10 +65,11 @@ NAME        [A-Za-z_$][A-Za-z0-9_$]*
 C_WORD      signed|unsigned|short|long|int|char|double
 NO_BREAK    \xc2\xa0
 BOM         \xef\xbb\xbf
+SPACE       [ \t\n\f\v]|{NO_BREAK}|{BOM}
 
 %%
 
-([ \t\n\f\v]|{NO_BREAK}|{BOM})+ { }
+{SPACE}+            { }
 "//".*              { }
 "/*"                { yyextra->comment = yyextra->token; BEGIN(COMMENT); }
 <COMMENT>"*/"       { BEGIN(INITIAL); }
@@ -84,6 +85,8 @@ BOM         \xef\xbb\xbf
 "include"           { return NAMED(INCLUDE, 0, 0); }
 "library"           { return NAMED(LIBRARY, 0, 0); }
 "variable"          { return NAMED(VARIABLE, 0, 0); }
+"trait"/{SPACE}*\"   { return TRAIT; }
+"variant"/{SPACE}*\" { return VARIANT; }
 "const"             { return CONST; }
 "struct"            { return STRUCT; }
 "union"             { return UNION; }

@@ -106,6 +106,7 @@ static LidcDeclaration declaration(LidcDeclarationKind kind, LidcItem *item)
 %token <name> LIBRARY "'library'" VARIABLE "'variable'"
 %token <number> NUMBER "number"
 %token CONST "'const'" STRUCT "'struct'" UNION "'union'"
+%token TRAIT "'trait'" VARIANT "'variant'"
 %token ELLIPSIS "'...'" EQUALS "'=='"
 
 %type <name> name optional_name version
@@ -142,6 +143,12 @@ file
 declaration
     : LIBRARY STRING attributes {
         $$ = (LidcDeclaration) { LIDC_DECLARE_LIBRARY, $3, $2 };
+    }
+    | TRAIT STRING attributes {
+        $$ = (LidcDeclaration) { LIDC_DECLARE_TRAIT, $3, $2 };
+    }
+    | VARIANT STRING attributes {
+        $$ = (LidcDeclaration) { LIDC_DECLARE_VARIANT, $3, $2 };
     }
     | INCLUDE STRING {
         $$ = (LidcDeclaration) { LIDC_DECLARE_INCLUDE, empty, $2 };

@@ -86,12 +86,14 @@ typedef enum LidcDeclarationKind {
     LIDC_DECLARE_VARIABLE,
     LIDC_DECLARE_FUNCTION,
     LIDC_DECLARE_ANNOTATION,
+    LIDC_DECLARE_TRAIT,
+    LIDC_DECLARE_VARIANT,
 } LidcDeclarationKind;
 
 typedef struct LidcDeclaration {
     LidcDeclarationKind kind;
     LidcList attributes;
-    LidcName name;              /* of a library, file or struct */
+    LidcName name;              /* of a library, file, struct or trait */
     LidcList items;
 } LidcDeclaration;
 

@@ -13,6 +13,8 @@
 #define LIDC_MAX_INCLUDES 1024
 #define LIDC_MAX_INCLUDE_DEPTH 32
 #define LIDC_MAX_LIBRARIES 256
+#define LIDC_MAX_TRAITS 64              /* of one library */
+#define LIDC_MAX_VARIANTS 16
 #define LIDC_MAX_FIELDS 4096
 #define LIDC_MAX_SHADOW_SLOTS 65536     /* over all [shadow] parameters */
 
@@ -74,6 +76,26 @@ typedef struct LidcSymbol {
     LidcList cases;
 } LidcSymbol;
 
+typedef struct LidcTerm {
+    struct LidcTerm *next;
+    LidTermKind kind;
+    LidcName text;
+    int64_t number;
+} LidcTerm;
+
+typedef struct LidcTrait {
+    struct LidcTrait *next;
+    LidcName name;
+    LidcList terms;
+} LidcTrait;
+
+typedef struct LidcVariant {
+    struct LidcVariant *next;
+    LidcName soname;
+    const char *prefix, *suffix, *package;
+    bool is_ilp64;
+} LidcVariant;
+
 struct LidcLibrary {
     LidcName soname;
     uint32_t flags;
@@ -82,6 +104,8 @@ struct LidcLibrary {
     LidcName version_function;
     GPtrArray *symbols;
     GHashTable *by_name;        /* "name" or "name@version" */
+    LidcList traits;
+    LidcList variants;
 };
 
 struct LidcUnit {
@@ -108,7 +132,22 @@ void lidc_include(LidcUnit *unit, LidcName file);
 /* declare.c */
 void lidc_declare(LidcUnit *unit, const LidcDeclaration *declaration);
 void lidc_finish(LidcUnit *unit, const LidcSource *source);
+LidcLibrary *lidc_add_library(LidcUnit *unit, LidcName soname);
 void lidc_library_free(LidcLibrary *library);
+
+/* traits.c */
+void lidc_declare_trait(LidcUnit *unit, const LidcDeclaration *declaration,
+                        const LidcAttributes *attributes);
+
+/* variants.c: one that changes the symbols becomes a library at the end. */
+void lidc_declare_variant(LidcUnit *unit, LidcName soname,
+                          const LidcAttributes *attributes);
+void lidc_expand_variants(LidcUnit *unit, const LidcLibrary *library);
+
+static inline bool lidc_is_alias(const LidcVariant *variant)
+{
+    return !variant->prefix && !variant->suffix && !variant->is_ilp64;
+}
 
 /* types.c: these return NULL after an error. */
 const LidcType *lidc_type_of(LidcUnit *unit, const LidcItem *item);

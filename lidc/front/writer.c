@@ -175,6 +175,38 @@ static void write_symbols(Writer *writer, const LidcLibrary *library,
     }
 }
 
+static void write_aliases(Writer *writer, const LidcLibrary *library,
+                          uint32_t index)
+{
+    LIDC_FOREACH(LidcVariant, variant, library->variants) {
+        if (lidc_is_alias(variant)) {
+            LidAlias alias = { write_string(writer, variant->soname.text),
+                               index };
+
+            append(writer, LID_TABLE_ALIASES, &alias, 1);
+        }
+    }
+}
+
+static void write_traits(Writer *writer, const LidcLibrary *library,
+                         uint32_t index)
+{
+    LIDC_FOREACH(LidcTrait, trait, library->traits) {
+        LidTrait record = { index, write_string(writer, trait->name.text),
+                            count(writer, LID_TABLE_TERMS),
+                            trait->terms.count };
+
+        LIDC_FOREACH(LidcTerm, term, trait->terms) {
+            LidTerm stored = {
+                term->kind, write_string(writer, term->text.text), term->number
+            };
+
+            append(writer, LID_TABLE_TERMS, &stored, 1);
+        }
+        append(writer, LID_TABLE_TRAITS, &record, 1);
+    }
+}
+
 static void write_libraries(Writer *writer, const GPtrArray *libraries)
 {
     for (int i = 0; i < libraries->len; i++) {
@@ -186,11 +218,13 @@ static void write_libraries(Writer *writer, const GPtrArray *libraries)
         record.group = write_string(writer, library->group);
         record.package = write_string(writer, library->package);
         append(writer, LID_TABLE_LIBRARIES, &record, 1);
+        write_aliases(writer, library, i);
     }
     for (int i = 0; i < libraries->len; i++) {
         write_symbols(writer, libraries->pdata[i],
                       &g_array_index(writer->tables[LID_TABLE_LIBRARIES],
                                      LidLibrary, i));
+        write_traits(writer, libraries->pdata[i], i);
     }
 }
 
@@ -216,6 +250,12 @@ static size_t table_bytes(GArray *table)
     return (size_t)table->len * g_array_get_element_size(table);
 }
 
+static void place_table(const Writer *writer, LidHeader *header, LidTableId id)
+{
+    header->tables[id] = (LidTable) { header->size, count(writer, id) };
+    header->size += (table_bytes(writer->tables[id]) + 7) & ~7;
+}
+
 static GBytes *join_tables(const Writer *writer)
 {
     LidHeader header = { .format_version = LID_FORMAT_VERSION,
@@ -224,9 +264,12 @@ static GBytes *join_tables(const Writer *writer)
     LidHeader *file;
 
     memcpy(header.magic, LID_MAGIC, sizeof(header.magic));
+    /* Every start reads the aliases, so they share the header's page. */
+    place_table(writer, &header, LID_TABLE_ALIASES);
     for (int i = 0; i < LID_TABLE_COUNT; i++) {
-        header.tables[i] = (LidTable) { header.size, count(writer, i) };
-        header.size += (table_bytes(writer->tables[i]) + 7) & ~7;
+        if (i != LID_TABLE_ALIASES) {
+            place_table(writer, &header, i);
+        }
     }
     file = g_malloc0(header.size);
     *file = header;

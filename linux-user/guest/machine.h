@@ -9,7 +9,7 @@
 #define LINUX_USER_GUEST_MACHINE_H
 
 #include "lid/abi/abi.h"
-#include "lid/judge/verdict.h"
+#include "lid/judge/judge.h"
 
 typedef struct GuestMachine {
     const char *name;           /* in messages */
@@ -19,9 +19,7 @@ typedef struct GuestMachine {
     const char *stock_name;     /* of QEMU's emulator, and of ours when built */
     const char *installed_name; /* which leaves that to the distribution */
 
-    /* For LidJudge: evaluates a function that only returns a constant. */
-    bool (*read_constant)(const LidElf *elf, uint64_t address,
-                          LidConstant *constant);
+    LidEvaluate *evaluate;
 
     /* Returns the GOT slot that a PLT entry jumps through, or else 0. */
     uint64_t (*plt_slot)(const uint8_t *code, uint64_t address);

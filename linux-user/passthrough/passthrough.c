@@ -22,6 +22,7 @@
 #include "linux-user/passthrough/host-memory.h"
 #include "linux-user/passthrough/passthrough.h"
 #include "linux-user/report/report.h"
+#include "linux-user/settings/judging.h"
 #include "linux-user/settings/location.h"
 #include "linux-user/settings/log.h"
 #include "linux-user/settings/settings.h"
@@ -154,7 +155,8 @@ static void object_added(GuestObject *object)
     object->gate_digest = add_heap_gates(object);
     if (object->module->verdict) {
         object->gate_digest += 2 * !!policy.inexact +
-            4 * object->module->description->file->header->checksum + 4;
+            4 * object->module->description->file->header->checksum + 4 +
+            8 * object->module->function_count;
     }
     if (lid_host_is_visible && !host_was_visible) {
         gate_retranslate(GATE_HEAP);
@@ -196,7 +198,7 @@ void passthrough_init(char **guest_environment)
     if (messages->len) {
         qemu_log_mask(LOG_LID, "lid: passed over:\n%s", messages->str);
     }
-    policy.read_constant = guest_machine.read_constant;
+    policy.judge = judging_from_settings();
     policy.strict = settings.lid_strict;
     lid_emulator = (LidEmulator) {
         .guest_abi = guest_machine.abi,

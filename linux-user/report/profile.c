@@ -282,6 +282,7 @@ static void add_library(GString *out, const LidUsage *usage)
 
     add_record(out, usage->reason ? "refused" : "bound", soname,
                usage->reason ?: "", 1);
+    add_record(out, "path", soname, usage->path, !!usage->reason);
     add_record(out, "calls", soname, "", lid_usage_calls(usage));
     add_record(out, "callbacks", soname, "", usage->callbacks);
     add_record(out, "faults", soname, "", usage->faults);

@@ -113,6 +113,15 @@ char *location_in_prefix(const char *name)
     return g_build_filename(prefix, name, NULL);
 }
 
+char *location_of_part(const char *name)
+{
+    g_autofree char *built = location_beside_self(name);
+    g_autofree char *installed = g_build_filename(PREFIX_PARTS, name, NULL);
+
+    return g_file_test(built, G_FILE_TEST_EXISTS) ? g_steal_pointer(&built) :
+           location_in_prefix(installed);
+}
+
 char *location_xdg(const char *variable, const char *fallback)
 {
     const char *directory = getenv(variable);

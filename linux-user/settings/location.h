@@ -12,6 +12,12 @@
 #define BUNDLE_LOADER "lib/ld.so"
 #define BUNDLE_PROGRAMS "libexec"
 
+/* Under the prefix: our private files, and a store of fetched libraries. */
+#define PREFIX_PARTS "lib/qemu-lid"
+#define PREFIX_STORE PREFIX_PARTS "/native"
+#define SYSTEM_STORE "/var/lib/qemu-lid/native"
+#define NEWER_LIBC "newer-libc.so"
+
 /* Whether this is the static build, which cannot load libraries. */
 bool location_is_static(void);
 
@@ -36,6 +42,9 @@ const char *location_self(void);
 /* The path of @name in that program's directory, or in the one above it. */
 char *location_beside_self(const char *name);
 char *location_in_prefix(const char *name);
+
+/* The path of one of those private files, in a build tree or installed. */
+char *location_of_part(const char *name);
 
 /* $@variable, or else @fallback in the home directory, or else NULL. */
 char *location_xdg(const char *variable, const char *fallback);

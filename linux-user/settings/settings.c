@@ -19,6 +19,7 @@
 typedef enum SettingKind {
     KIND_LIDS,
     KIND_DIRECTORIES,
+    KIND_NAMES,
     KIND_SWITCH,                /* a boolean whose flag takes no value */
     KIND_BOOLEAN,
     KIND_PATH,
@@ -147,7 +148,8 @@ static char *parse_item(const Setting *setting, const char *text,
 
 static bool is_list(const Setting *setting)
 {
-    return setting->kind == KIND_LIDS || setting->kind == KIND_DIRECTORIES;
+    return setting->kind == KIND_LIDS || setting->kind == KIND_DIRECTORIES ||
+           setting->kind == KIND_NAMES;
 }
 
 static char **split(const Setting *setting, const char *text,
@@ -158,8 +160,9 @@ static char **split(const Setting *setting, const char *text,
     if (setting->kind == KIND_DIRECTORIES && source != SETTING_INHERITED) {
         return g_strsplit(text, ":", -1);
     }
-    if (setting->kind == KIND_LIDS && source != SETTING_INHERITED &&
-        source != SETTING_FLAG) {
+    if (setting->kind == KIND_NAMES ||
+        (setting->kind == KIND_LIDS && source != SETTING_INHERITED &&
+         source != SETTING_FLAG)) {
         return g_strsplit(text, ",", -1);
     }
     return g_strdupv((char **)whole);
@@ -301,7 +304,7 @@ static bool read_files(GError **error)
 
 /*
  * Returns what the strongest source said, unless it is below @weakest.
- * Search directories add up instead, strongest first.
+ * Search directories and names add up instead, strongest first.
  */
 static GPtrArray *effective_values(const Setting *setting, int weakest)
 {
@@ -321,7 +324,7 @@ static GPtrArray *effective_values(const Setting *setting, int weakest)
                 g_ptr_array_add(result, (char *)value);
             }
         }
-        if (setting->kind != KIND_DIRECTORIES) {
+        if (setting->kind != KIND_DIRECTORIES && setting->kind != KIND_NAMES) {
             break;
         }
     }
@@ -345,8 +348,16 @@ static bool cache_was_switched_off(void)
     return values->len && !*(char *)values->pdata[0];
 }
 
+char *settings_user_store(void)
+{
+    g_autofree char *home = location_xdg("XDG_DATA_HOME", ".local/share");
+
+    return home ? g_build_filename(home, "qemu-lid/native", NULL) : NULL;
+}
+
 static void add_defaults(void)
 {
+    g_autofree char *store = settings_user_store();
     g_autofree char *built = location_beside_self("libs");
     g_autofree char *installed = location_in_prefix("share/qemu-lid/libs");
     g_autofree char *home = location_xdg("XDG_CACHE_HOME", ".cache");
@@ -355,6 +366,9 @@ static void add_defaults(void)
 
     add_default("lid", "auto");
     add_default("lid-path", access(built, F_OK) ? installed : built);
+    if (store && !settings.secure && !settings.inherited) {
+        add_default("lid-libs", store);
+    }
     add_default("tb-cache", cache && !settings.secure ? cache : "");
     add_default("tb-cache-system",
                 cache_was_switched_off() ? "" : SYSTEM_CACHE);
@@ -370,6 +384,7 @@ static void store(const Setting *setting)
     switch (setting->kind) {
     case KIND_LIDS:
     case KIND_DIRECTORIES:
+    case KIND_NAMES:
         g_ptr_array_add(values, NULL);
         *(char ***)setting->field = g_strdupv((char **)values->pdata);
         break;
@@ -415,13 +430,14 @@ bool settings_finish(GError **error)
     return true;
 }
 
-/* The default cache depends on HOME, which the guest may change. */
+/* The default cache and store depend on HOME, which the guest may change. */
 static bool inherits_default(const Setting *setting)
 {
     if (setting->field == &settings.tb_cache_system) {
         return !settings.tb_cache && !cache_was_switched_off();
     }
-    return setting->field == &settings.tb_cache && geteuid() == starting_euid;
+    return (setting->field == &settings.tb_cache ||
+            setting->field == &settings.lid_libs) && geteuid() == starting_euid;
 }
 
 void settings_append_flags(GPtrArray *argv)

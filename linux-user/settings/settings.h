@@ -16,6 +16,8 @@
 typedef struct Settings {
     char **lids;
     char **lid_path;            /* with the built-in directories last */
+    char **lid_libs;            /* with the user's own store last */
+    char **lid_accept;
     bool lid_strict;
     char *tb_cache;
     char *tb_cache_system;
@@ -37,6 +39,10 @@ extern Settings settings;
       "run the libraries of a LID file or name natively; 'auto', 'none'")   \
     X(lid_path, DIRECTORIES, "lid-path", "QEMU_LID_PATH", "dirs",           \
       "search 'dirs' for LIDs first")                                       \
+    X(lid_libs, DIRECTORIES, "lid-libs", "QEMU_LID_LIBS", "dirs",           \
+      "search 'dirs' for libraries from 'qemu-lid fetch' first")            \
+    X(lid_accept, NAMES, "lid-accept", "QEMU_LID_ACCEPT", "library",        \
+      "run 'library' natively although the host's build differs")           \
     X(lid_strict, SWITCH, "lid-strict", "QEMU_LID_STRICT", "",              \
       "exit if a selected library cannot run natively")                     \
     X(tb_cache, PATH, "tb-cache", "QEMU_TB_CACHE", "dir|off",               \
@@ -79,6 +85,9 @@ bool settings_parse_file(const char *path, const char *text, size_t size,
 
 /* Appends the flags that give a child emulator the same settings. */
 void settings_append_flags(GPtrArray *argv);
+
+/* The user's own store of fetched libraries, or NULL without a home. */
+char *settings_user_store(void);
 
 /* Whether this process may take a LID or other input from @path. */
 bool settings_trusts(const char *path);

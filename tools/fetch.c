@@ -1,0 +1,147 @@
+/*
+ * qemu-lid fetch: gets the native builds of a guest's libraries
+ *
+ * This part knows the settings and the LIDs. The package managers are driven
+ * from Python, in tools/fetch/.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include "lid/host/host.h"
+#include "linux-user/report/json.h"
+#include "linux-user/settings/location.h"
+#include "linux-user/settings/settings.h"
+#include "tools/tool.h"
+
+static const char usage[] =
+    "Usage: qemu-lid fetch [OPTION...] PATH...\n"
+    "\n"
+    "  --host ARCH        get builds for ARCH, and not for this machine\n"
+    "  --into DIR         fill DIR, for -lid-libs, and not your own store\n"
+    "  -L, --sysroot DIR  where a program's libraries are, as with -L\n"
+    "  --dry-run          only say what would be fetched\n"
+    "  --json             print JSON\n"
+    "\n"
+    "PATH is a program, a library, a root file system, a Python environment\n"
+    "or a conda environment. Nothing in it is run. Each described library's\n"
+    "package is got in the same version, with apt, pip, micromamba or conda.\n";
+
+static const char start_python[] =
+    "import sys; sys.path.insert(0, sys.argv[1]); "
+    "from fetch.command import main; sys.exit(main(sys.argv[2], sys.argv[3:]))";
+
+static bool is_inside(const char *directory, char **paths)
+{
+    g_autofree char *real = realpath(*directory ? directory : ".", NULL);
+
+    for (; real && *paths; paths++) {
+        g_autofree char *root = realpath(*paths, NULL);
+        size_t length = strlen(root ?: "");
+
+        if (root && !strncmp(real, root, length) &&
+            (!real[length] || real[length] == '/')) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* An activated environment puts its own python3 and pip first. */
+static void keep_out_of_search_path(char **paths)
+{
+    g_auto(GStrv) directories = g_strsplit(getenv("PATH") ?: "", ":", -1);
+    g_autoptr(GString) kept = g_string_new(NULL);
+
+    for (char **each = directories; *each; each++) {
+        if (!is_inside(*each, paths)) {
+            g_string_append_printf(kept, "%s:", *each);
+        }
+    }
+    g_string_append(kept, "/usr/bin");
+    setenv("PATH", kept->str, true);
+}
+
+static void add_field(GString *out, const char *name, const char *value)
+{
+    g_string_append_printf(out, "\"%s\": ", name);
+    lid_json_string(out, value ?: "");
+    g_string_append(out, ", ");
+}
+
+static void add_libraries(GString *out, const LidCatalog *catalog)
+{
+    const char *separator = "";
+    GHashTableIter iterator;
+    void *name, *value;
+
+    g_string_append(out, "\"libraries\": [");
+    g_hash_table_iter_init(&iterator, catalog->by_soname);
+    while (g_hash_table_iter_next(&iterator, &name, &value)) {
+        const LidDescription *description = value;
+        const LidLibrary *library = description->library;
+        const LidFile *file = description->file;
+
+        g_string_append_printf(out, "%s{", separator);
+        add_field(out, "library", lid_string(file, library->soname));
+        add_field(out, "group", lid_string(file, library->group));
+        add_field(out, "package", lid_string(file, library->package));
+        g_string_append(out, "\"pattern\": ");
+        lid_json_string(out, name);
+        g_string_append_c(out, '}');
+        separator = ", ";
+    }
+    g_string_append_c(out, ']');
+}
+
+int fetch_command(int argc, char **argv)
+{
+    g_autofree char *host = NULL;
+    g_autofree char *into = NULL;
+    g_autofree char *sysroot = NULL;
+    gboolean dry_run = false, json = false;
+    const GOptionEntry options[] = {
+        { "host", 0, 0, G_OPTION_ARG_STRING, &host },
+        { "into", 0, 0, G_OPTION_ARG_FILENAME, &into },
+        { "sysroot", 'L', 0, G_OPTION_ARG_FILENAME, &sysroot },
+        { "dry-run", 0, 0, G_OPTION_ARG_NONE, &dry_run },
+        { "json", 0, 0, G_OPTION_ARG_NONE, &json },
+        { }
+    };
+    g_autofree char *modules = location_of_part("tools");
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autoptr(GString) request = g_string_new("{");
+    g_autoptr(LidCatalog) catalog = NULL;
+
+    tool_parse_options(usage, options, false, &argc, &argv);
+    if (argc < 2) {
+        return tool_fail(TOOL_EXIT_USAGE, "name a program, a root file system "
+                         "or an environment");
+    }
+    into = into ?: settings_user_store();
+    if (!into) {
+        return tool_fail(EXIT_FAILURE, "HOME is not set, so name a store with "
+                         "--into");
+    }
+    catalog = tool_catalog();
+    if (!catalog) {
+        return EXIT_FAILURE;
+    }
+    add_field(request, "host", host ?: lid_host_abi.name);
+    g_string_append_printf(request, "\"dry_run\": %s, \"json\": %s, ",
+                           dry_run ? "true" : "false", json ? "true" : "false");
+    add_libraries(request, catalog);
+    g_string_append_c(request, '}');
+
+    /* Paths stay out of the JSON, which holds only UTF-8. */
+    g_strv_builder_add_many(builder, "python3", "-I", "-B", "-c", start_python,
+                            modules, request->str, into,
+                            sysroot ?: settings.sysroot ?: "", NULL);
+    g_strv_builder_addv(builder, (const char **)argv + 1);
+    keep_out_of_search_path(argv + 1);
+    execvp("python3", g_strv_builder_end(builder));
+    return tool_fail(EXIT_FAILURE, "fetch needs python3: %s",
+                     g_strerror(errno));
+}
