@@ -10,7 +10,7 @@
 #define PLACE_COLUMN 44
 
 static const char *const library_flags[] = {
-    "stateful", "stateless", "opt_in", "own_threads", NULL,
+    "stateful", "stateless", "opt_in", "own_threads", "variant", NULL,
 };
 static const char *const value_flags[] = {
     "const", "string", "path", "fd", NULL,

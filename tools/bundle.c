@@ -5,11 +5,13 @@
  */
 #include <dlfcn.h>
 #include <errno.h>
+#include <gnu/lib-names.h>
 #include <link.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include "lid/elf/elf.h"
+#include "lid/host/host.h"
 #include "lid/judge/catalog.h"
 #include "linux-user/guest/machine.h"
 #include "linux-user/settings/location.h"
@@ -17,7 +19,9 @@
 #include "tools/tool.h"
 
 static const char usage[] =
-    "Usage: qemu-lid bundle DIR\n"
+    "Usage: qemu-lid bundle [--libs STORE] DIR\n"
+    "\n"
+    "  --libs STORE  also carry what 'qemu-lid fetch' has put in STORE\n"
     "\n"
     "Makes DIR, with the emulator, the selected LIDs, and this machine's\n"
     "loader and libraries. It works from any place in any root file system.\n";
@@ -147,11 +151,39 @@ static void copy_lid(Bundle *bundle, const LidFile *file)
     for (uint32_t i = 0; i < lid_file_count(file, LID_TABLE_LIBRARIES); i++) {
         const char *soname = lid_string(file, file->libraries[i].soname);
 
-        if (!copy_library(bundle, soname)) {
+        if (!copy_library(bundle, soname) &&
+            !(file->libraries[i].flags & LID_LIBRARY_VARIANT)) {
             tool_fail(0, "this machine has no %s, so it will stay emulated",
                       soname);
         }
     }
+}
+
+static void copy_tree(Bundle *bundle, const char *target, const char *source)
+{
+    g_autoptr(GDir) directory =
+        bundle->error ? NULL : g_dir_open(source, 0, &bundle->error);
+    const char *name;
+
+    while (directory && (name = g_dir_read_name(directory))) {
+        g_autofree char *path = g_build_filename(source, name, NULL);
+        g_autofree char *inner = g_build_filename(target, name, NULL);
+
+        if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+            copy_tree(bundle, inner, path);
+        } else {
+            copy_program(bundle, target, name, path);
+        }
+    }
+}
+
+static void copy_store(Bundle *bundle, const char *store)
+{
+    g_autofree char *source = g_build_filename(store, lid_host_abi.name, NULL);
+    g_autofree char *target = g_build_filename(PREFIX_STORE, lid_host_abi.name,
+                                               NULL);
+
+    copy_tree(bundle, target, source);
 }
 
 static void fill(Bundle *bundle, const LidCatalog *catalog)
@@ -160,6 +192,7 @@ static void fill(Bundle *bundle, const LidCatalog *catalog)
     const char *stock_name = guest_machine.stock_name;
     g_autofree char *alias = g_build_filename(bundle->root, "bin", stock_name,
                                               NULL);
+    g_autofree char *newer_libc = location_of_part(NEWER_LIBC);
 
     copy_program(bundle, "bin", name, tool_static_emulator());
     if (!bundle->error && symlink(name, alias) < 0) {
@@ -168,6 +201,11 @@ static void fill(Bundle *bundle, const LidCatalog *catalog)
     copy_dynamic_program(bundle, name, tool_emulator());
     copy_dynamic_program(bundle, "qemu-lid", location_self());
     write_file(bundle, "bin", "qemu-lid", tool_script, -1, 0755);
+    copy_program(bundle, PREFIX_PARTS, NEWER_LIBC, newer_libc);
+    /* Libraries that were built for an older glibc still name these. */
+    copy_library(bundle, LIBPTHREAD_SO);
+    copy_library(bundle, LIBDL_SO);
+    copy_library(bundle, LIBRT_SO);
     /* glibc loads this by itself when a thread exits or is cancelled. */
     copy_library(bundle, "libgcc_s.so.1");
     for (guint i = 0; i < catalog->files->len; i++) {
@@ -184,11 +222,15 @@ static bool is_empty_directory(const char *path)
 
 int bundle_command(int argc, char **argv)
 {
-    const GOptionEntry no_options[] = { { } };
+    g_autofree char *store = NULL;
+    const GOptionEntry options[] = {
+        { "libs", 0, 0, G_OPTION_ARG_FILENAME, &store },
+        { }
+    };
     g_autoptr(LidCatalog) catalog = NULL;
     Bundle bundle = { };
 
-    tool_parse_options(usage, no_options, false, &argc, &argv);
+    tool_parse_options(usage, options, false, &argc, &argv);
     if (argc != 2) {
         return tool_fail(TOOL_EXIT_USAGE, "name the directory to make");
     }
@@ -208,6 +250,9 @@ int bundle_command(int argc, char **argv)
     }
     if (!is_empty_directory(bundle.root)) {
         return tool_fail(EXIT_FAILURE, "%s is not empty", bundle.root);
+    }
+    if (store) {
+        copy_store(&bundle, store);
     }
     fill(&bundle, catalog);
     return bundle.error ? tool_fail(EXIT_FAILURE, "%s", bundle.error->message)

@@ -10,9 +10,9 @@
 #include "linux-user/report/json.h"
 #include "lid/judge/verdict.h"
 #include "linux-user/process/program.h"
-#include "linux-user/settings/judging.h"
 #include "linux-user/settings/settings.h"
 #include "linux-user/guest/machine.h"
+#include "tools/advice.h"
 #include "tools/needed.h"
 #include "tools/tool.h"
 
@@ -23,16 +23,11 @@ static const char usage[] =
     "  -L, --sysroot DIR  as the emulator's -L\n"
     "  --lid LID          as the emulator's -lid\n"
     "  --lid-path DIRS    as the emulator's -lid-path\n"
+    "  --lid-libs DIRS    as the emulator's -lid-libs\n"
+    "  --lid-accept NAME  as the emulator's -lid-accept\n"
     "\n"
     "PROGRAM may also be a script or a library. Libraries that it loads with\n"
     "dlopen are not listed; 'qemu-lid profile' shows those.\n";
-
-static LidJudge judge;
-
-typedef struct Catalogs {
-    LidCatalog *selected;
-    LidCatalog *installed;
-} Catalogs;
 
 typedef struct Explanation {
     const char *mode;           /* "native", "emulated" or "missing" */
@@ -40,6 +35,7 @@ typedef struct Explanation {
     char *reason;
     char *fix;
     char *note;
+    Advice advice;
 } Explanation;
 
 static void clear_explanation(Explanation *explanation)
@@ -47,6 +43,7 @@ static void clear_explanation(Explanation *explanation)
     g_free(explanation->reason);
     g_free(explanation->fix);
     g_free(explanation->note);
+    advice_clear(&explanation->advice);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Explanation, clear_explanation)
@@ -67,6 +64,10 @@ static char *fix_for(const char *reason, const LidDescription *description,
         return g_strdup_printf("upgrade the host's %s to the guest's version "
                                "or a later one", library);
     }
+    if (strstr(reason, "the builds differ") || strstr(reason, "cannot tell") ||
+        strstr(reason, "has been fetched")) {
+        return g_strdup("give the host the same build as the guest's");
+    }
     if (strstr(reason, "the program uses")) {
         return g_strdup("none, short of changing the program");
     }
@@ -76,10 +77,10 @@ static char *fix_for(const char *reason, const LidDescription *description,
 }
 
 static void explain_undescribed(Explanation *explanation, const char *soname,
-                                const char *path, const Catalogs *catalogs)
+                                const char *path, const Adviser *adviser)
 {
     const LidDescription *unselected =
-        catalogs->installed ? lid_catalog_find(catalogs->installed, soname)
+        adviser->installed ? lid_catalog_find(adviser->installed, soname)
                             : NULL;
 
     if (unselected) {
@@ -119,7 +120,7 @@ static char *describe_share(const LidVerdict *verdict, const LidFile *file)
 }
 
 static void explain(Explanation *explanation, const NeededLibrary *library,
-                    const Catalogs *catalogs)
+                    const Adviser *adviser)
 {
     g_autoptr(LidElf) elf = library->path ? lid_elf_open(library->path) : NULL;
     g_autoptr(LidVerdict) verdict = NULL;
@@ -135,13 +136,14 @@ static void explain(Explanation *explanation, const NeededLibrary *library,
         return;
     }
     soname = lid_library_name(elf, library->path);
-    description = lid_catalog_find(catalogs->selected, soname);
+    description = lid_catalog_find(adviser->selected, soname);
     if (!description) {
-        explain_undescribed(explanation, soname, library->path, catalogs);
+        explain_undescribed(explanation, soname, library->path, adviser);
         return;
     }
     explanation->lid = description->file->path;
-    verdict = lid_verdict_new(&judge, description, elf, library->path, true);
+    verdict = lid_verdict_new(&adviser->judge, description, elf, library->path,
+                              true);
     if (verdict->reason) {
         explanation->reason = g_strdup(verdict->reason);
         explanation->fix = fix_for(verdict->reason, description, library->path);
@@ -153,25 +155,18 @@ static void explain(Explanation *explanation, const NeededLibrary *library,
     }
 }
 
-static void add_json_field(GString *out, const char *name, const char *value)
-{
-    if (value) {
-        g_string_append_printf(out, ", \"%s\": ", name);
-        lid_json_string(out, value);
-    }
-}
-
 static void add_json(GString *out, const NeededLibrary *library,
                      const Explanation *explanation)
 {
     g_string_append(out, "{\"soname\": ");
     lid_json_string(out, library->soname);
-    add_json_field(out, "path", library->path);
-    add_json_field(out, "mode", explanation->mode);
-    add_json_field(out, "lid", explanation->lid);
-    add_json_field(out, "note", explanation->note);
-    add_json_field(out, "reason", explanation->reason);
-    add_json_field(out, "fix", explanation->fix);
+    lid_json_field(out, "path", library->path);
+    lid_json_field(out, "mode", explanation->mode);
+    lid_json_field(out, "lid", explanation->lid);
+    lid_json_field(out, "note", explanation->note);
+    lid_json_field(out, "reason", explanation->reason);
+    lid_json_field(out, "fix", explanation->fix);
+    advice_add_json(out, &explanation->advice);
     g_string_append_c(out, '}');
 }
 
@@ -188,9 +183,10 @@ static void add_text(GString *out, const NeededLibrary *library,
 }
 
 static void print_libraries(const char *program, const GPtrArray *libraries,
-                            const Catalogs *catalogs, bool json)
+                            const Adviser *adviser, bool json)
 {
     g_autoptr(GString) out = g_string_new(json ? "{\"program\": " : program);
+    g_autoptr(GString) ending = g_string_new(NULL);
 
     if (json) {
         lid_json_string(out, program);
@@ -200,13 +196,27 @@ static void print_libraries(const char *program, const GPtrArray *libraries,
                         "library, so all of it is emulated\n");
     }
     for (guint i = 0; i < libraries->len; i++) {
+        const NeededLibrary *library = libraries->pdata[i];
         g_auto(Explanation) explanation = { };
 
-        explain(&explanation, libraries->pdata[i], catalogs);
+        explain(&explanation, library, adviser);
+        if (explanation.reason && library->path) {
+            explanation.advice = advise(adviser, library->path);
+        }
         g_string_append(out, json && i ? ", " : "");
-        (json ? add_json : add_text)(out, libraries->pdata[i], &explanation);
+        (json ? add_json : add_text)(out, library, &explanation);
+        if (!advice_is_empty(&explanation.advice)) {
+            g_string_append_printf(ending, "  %s\n", library->soname);
+            advice_add_text(ending, &explanation.advice);
+        }
     }
-    printf("%s%s", out->str, json ? "]}\n" : "");
+    if (json) {
+        g_string_append(out, "]}\n");
+    } else if (ending->len) {
+        g_string_append_printf(out, "\nWhat to do ('qemu-lid profile' shows "
+                               "what each would win):\n%s", ending->str);
+    }
+    fputs(out->str, stdout);
 }
 
 /* Returns the ELF file behind @name, or NULL after saying why. */
@@ -254,19 +264,18 @@ int explain_command(int argc, char **argv)
         { "sysroot", 'L', raw, G_OPTION_ARG_CALLBACK, set_option },
         { "lid", 0, raw, G_OPTION_ARG_CALLBACK, set_option },
         { "lid-path", 0, raw, G_OPTION_ARG_CALLBACK, set_option },
+        { "lid-libs", 0, raw, G_OPTION_ARG_CALLBACK, set_option },
+        { "lid-accept", 0, raw, G_OPTION_ARG_CALLBACK, set_option },
         { }
     };
-    char *all[] = { "auto", NULL };
-    g_autoptr(GString) ignored = g_string_new(NULL);
-    g_autoptr(LidCatalog) selected = NULL;
-    g_autoptr(LidCatalog) installed = NULL;
+    Adviser adviser;
     g_autoptr(GPtrArray) libraries = NULL;
     g_autoptr(LidElf) elf = NULL;
     g_autofree char *program = NULL;
 
     /* People will spell these as the emulator does. */
     for (int i = 1; i < argc; i++) {
-        if (!strcmp(argv[i], "-lid") || !strcmp(argv[i], "-lid-path")) {
+        if (g_str_has_prefix(argv[i], "-lid")) {
             argv[i] = g_strconcat("-", argv[i], NULL);
         }
     }
@@ -274,16 +283,12 @@ int explain_command(int argc, char **argv)
     if (argc != 2) {
         return tool_fail(TOOL_EXIT_USAGE, "name one program to explain");
     }
-    selected = tool_catalog();
-    program = selected ? find_elf(argv[1]) : NULL;
+    program = adviser_init(&adviser) ? find_elf(argv[1]) : NULL;
     libraries = program ? needed_libraries(program, settings.sysroot) : NULL;
     if (!libraries) {
         return EXIT_FAILURE;
     }
-    judge = judging_from_settings();
-    judge.program = elf = lid_elf_open(program);
-    installed = tool_find_lids(all, ignored);
-    print_libraries(program, libraries, &(Catalogs) { selected, installed },
-                    json);
+    adviser.judge.program = elf = lid_elf_open(program);
+    print_libraries(program, libraries, &adviser, json);
     return EXIT_SUCCESS;
 }

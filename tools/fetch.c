@@ -16,6 +16,11 @@
 #include "linux-user/settings/settings.h"
 #include "tools/tool.h"
 
+typedef struct Request {
+    char *host, *into, *sysroot;
+    gboolean dry_run, json;
+} Request;
+
 static const char usage[] =
     "Usage: qemu-lid fetch [OPTION...] PATH...\n"
     "\n"
@@ -50,18 +55,17 @@ static bool is_inside(const char *directory, char **paths)
 }
 
 /* An activated environment puts its own python3 and pip first. */
-static void keep_out_of_search_path(char **paths)
+static char *search_path_outside(char **paths)
 {
     g_auto(GStrv) directories = g_strsplit(getenv("PATH") ?: "", ":", -1);
-    g_autoptr(GString) kept = g_string_new(NULL);
+    GString *kept = g_string_new(NULL);
 
     for (char **each = directories; *each; each++) {
         if (!is_inside(*each, paths)) {
             g_string_append_printf(kept, "%s:", *each);
         }
     }
-    g_string_append(kept, "/usr/bin");
-    setenv("PATH", kept->str, true);
+    return g_string_free(g_string_append(kept, "/usr/bin"), false);
 }
 
 static void add_field(GString *out, const char *name, const char *value)
@@ -96,23 +100,57 @@ static void add_libraries(GString *out, const LidCatalog *catalog)
     g_string_append_c(out, ']');
 }
 
+static char **python_command(const Request *request, const LidCatalog *catalog,
+                             char **paths)
+{
+    g_autofree char *modules = location_of_part("tools");
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autoptr(GString) json = g_string_new("{");
+
+    add_field(json, "host", request->host ?: lid_host_abi.name);
+    g_string_append_printf(json, "\"dry_run\": %s, \"json\": %s, ",
+                           request->dry_run ? "true" : "false",
+                           request->json ? "true" : "false");
+    add_libraries(json, catalog);
+    g_string_append_c(json, '}');
+
+    /* Paths stay out of the JSON, which holds only UTF-8. */
+    g_strv_builder_add_many(builder, "python3", "-I", "-B", "-c", start_python,
+                            modules, json->str, request->into,
+                            request->sysroot ?: settings.sysroot ?: "", NULL);
+    g_strv_builder_addv(builder, (const char **)paths);
+    return g_strv_builder_end(builder);
+}
+
+bool fetch_would_help(const LidCatalog *catalog, const char *library)
+{
+    g_autofree char *store = settings_user_store();
+    Request request = { .into = store, .dry_run = true, .json = true };
+    char *paths[] = { (char *)library, NULL };
+    g_auto(GStrv) command = store ? python_command(&request, catalog, paths) :
+                                    NULL;
+    g_autofree char *output = NULL;
+    int status;
+
+    return command &&
+           g_spawn_sync(NULL, command, NULL,
+                        G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL,
+                        NULL, &output, NULL, &status, NULL) &&
+           !status && strstr(output, "\"status\": \"planned\"");
+}
+
 int fetch_command(int argc, char **argv)
 {
-    g_autofree char *host = NULL;
-    g_autofree char *into = NULL;
-    g_autofree char *sysroot = NULL;
-    gboolean dry_run = false, json = false;
+    Request request = { };
     const GOptionEntry options[] = {
-        { "host", 0, 0, G_OPTION_ARG_STRING, &host },
-        { "into", 0, 0, G_OPTION_ARG_FILENAME, &into },
-        { "sysroot", 'L', 0, G_OPTION_ARG_FILENAME, &sysroot },
-        { "dry-run", 0, 0, G_OPTION_ARG_NONE, &dry_run },
-        { "json", 0, 0, G_OPTION_ARG_NONE, &json },
+        { "host", 0, 0, G_OPTION_ARG_STRING, &request.host },
+        { "into", 0, 0, G_OPTION_ARG_FILENAME, &request.into },
+        { "sysroot", 'L', 0, G_OPTION_ARG_FILENAME, &request.sysroot },
+        { "dry-run", 0, 0, G_OPTION_ARG_NONE, &request.dry_run },
+        { "json", 0, 0, G_OPTION_ARG_NONE, &request.json },
         { }
     };
     g_autofree char *modules = location_of_part("tools");
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_autoptr(GString) request = g_string_new("{");
     g_autoptr(LidCatalog) catalog = NULL;
 
     tool_parse_options(usage, options, false, &argc, &argv);
@@ -120,8 +158,12 @@ int fetch_command(int argc, char **argv)
         return tool_fail(TOOL_EXIT_USAGE, "name a program, a root file system "
                          "or an environment");
     }
-    into = into ?: settings_user_store();
-    if (!into) {
+    if (access(modules, F_OK)) {
+        return tool_fail(EXIT_FAILURE, "a bundle cannot fetch; use the "
+                         "installed qemu-lid, then 'bundle --libs'");
+    }
+    request.into = request.into ?: settings_user_store();
+    if (!request.into) {
         return tool_fail(EXIT_FAILURE, "HOME is not set, so name a store with "
                          "--into");
     }
@@ -129,19 +171,8 @@ int fetch_command(int argc, char **argv)
     if (!catalog) {
         return EXIT_FAILURE;
     }
-    add_field(request, "host", host ?: lid_host_abi.name);
-    g_string_append_printf(request, "\"dry_run\": %s, \"json\": %s, ",
-                           dry_run ? "true" : "false", json ? "true" : "false");
-    add_libraries(request, catalog);
-    g_string_append_c(request, '}');
-
-    /* Paths stay out of the JSON, which holds only UTF-8. */
-    g_strv_builder_add_many(builder, "python3", "-I", "-B", "-c", start_python,
-                            modules, request->str, into,
-                            sysroot ?: settings.sysroot ?: "", NULL);
-    g_strv_builder_addv(builder, (const char **)argv + 1);
-    keep_out_of_search_path(argv + 1);
-    execvp("python3", g_strv_builder_end(builder));
+    setenv("PATH", search_path_outside(argv + 1), true);
+    execvp("python3", python_command(&request, catalog, argv + 1));
     return tool_fail(EXIT_FAILURE, "fetch needs python3: %s",
                      g_strerror(errno));
 }

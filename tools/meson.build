@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
 tools_sources = files(
+  'advice.c',
   'binfmt.c',
   'bundle.c',
   'cache.c',

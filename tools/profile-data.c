@@ -19,6 +19,8 @@ static void free_object(void *data)
 
     g_free(object->name);
     g_free(object->reason);
+    g_free(object->path);
+    advice_clear(&object->advice);
     g_free(object);
 }
 
@@ -83,6 +85,8 @@ static void add_to_object(Parser *parser, ProfileObject *object,
         object->is_native = true;
     } else if (!strcmp(metric, "refused") && !object->reason) {
         object->reason = g_strdup(detail);
+    } else if (!strcmp(metric, "path") && !object->path) {
+        object->path = g_strdup(detail);
     }
 }
 
@@ -167,15 +171,18 @@ void profile_free(Profile *profile)
     g_free(profile);
 }
 
+bool profile_is_candidate(const Profile *profile, const ProfileObject *object)
+{
+    return !strcmp(object->kind, "library") &&
+           (object->reason || !object->is_native) &&
+           object->emulated > profile->total / 100;
+}
+
 const ProfileObject *profile_best_candidate(const Profile *profile)
 {
     for (guint i = 0; i < profile->objects->len; i++) {
-        const ProfileObject *object = profile->objects->pdata[i];
-
-        if (!strcmp(object->kind, "library") &&
-            (object->reason || !object->is_native) &&
-            object->emulated > profile->total / 100) {
-            return object;
+        if (profile_is_candidate(profile, profile->objects->pdata[i])) {
+            return profile->objects->pdata[i];
         }
     }
     return NULL;

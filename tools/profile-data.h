@@ -9,6 +9,7 @@
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include "tools/advice.h"
 
 /* Times are nanoseconds of CPU time. */
 typedef struct ProfileObject {
@@ -16,6 +17,8 @@ typedef struct ProfileObject {
     const char *kind;           /* "library", "program" or "loader" */
     bool is_native;
     char *reason;               /* why its LID was not used, or NULL */
+    char *path;                 /* of the guest's file, or NULL */
+    Advice advice;              /* empty until the caller asks for it */
     uint64_t emulated, native;
     uint64_t calls, callbacks, faults;
 } ProfileObject;
@@ -38,7 +41,10 @@ Profile *profile_parse(const char *records, uint64_t cpu_time);
 void profile_free(Profile *profile);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, profile_free)
 
-/* The emulated library that took the most time, if that is 1% or more. */
+/* Whether it is an emulated library that took 1% of the time or more. */
+bool profile_is_candidate(const Profile *profile, const ProfileObject *object);
+
+/* The candidate that took the most time, or NULL. */
 const ProfileObject *profile_best_candidate(const Profile *profile);
 
 #endif

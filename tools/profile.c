@@ -11,6 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 #include "linux-user/report/json.h"
+#include "linux-user/settings/settings.h"
 #include "tools/profile-data.h"
 #include "tools/tool.h"
 
@@ -87,6 +88,23 @@ static void add_text_calls(GString *out, const Profile *profile)
     }
 }
 
+static void add_text_advice(GString *out, const Profile *profile)
+{
+    const char *heading = "\nWhat to do:\n";
+
+    for (guint i = 0; i < profile->objects->len; i++) {
+        const ProfileObject *object = profile->objects->pdata[i];
+
+        if (!advice_is_empty(&object->advice)) {
+            g_string_append_printf(out, "%s  %s, to win up to %.0f%% of the "
+                                   "time\n", heading, object->name,
+                                   percent(profile, object->emulated));
+            advice_add_text(out, &object->advice);
+            heading = "";
+        }
+    }
+}
+
 static void add_text(GString *out, const Profile *profile)
 {
     const ProfileObject *best = profile_best_candidate(profile);
@@ -104,9 +122,11 @@ static void add_text(GString *out, const Profile *profile)
                            "emulated: %s\n", best->name,
                            percent(profile, best->emulated),
                            best->reason ?: "no selected LID describes it");
+    add_text_advice(out, profile);
 }
 
-static void add_json_object(GString *out, const ProfileObject *object)
+static void add_json_object(GString *out, const Profile *profile,
+                            const ProfileObject *object)
 {
     g_string_append(out, "{\"name\": ");
     lid_json_string(out, object->name);
@@ -117,9 +137,11 @@ static void add_json_object(GString *out, const ProfileObject *object)
                            object->is_native ? "native" : "emulated",
                            seconds(object->emulated), seconds(object->native),
                            object->calls, object->callbacks, object->faults);
-    if (object->reason) {
-        g_string_append(out, ", \"reason\": ");
-        lid_json_string(out, object->reason);
+    lid_json_field(out, "reason", object->reason);
+    advice_add_json(out, &object->advice);
+    if (!advice_is_empty(&object->advice)) {
+        g_string_append_printf(out, ", \"share\": %.4f",
+                               percent(profile, object->emulated) / 100);
     }
     g_string_append_c(out, '}');
 }
@@ -136,7 +158,7 @@ static void add_json(GString *out, const Profile *profile, int status)
                            seconds(profile->system), seconds(profile->other));
     for (guint i = 0; i < profile->objects->len; i++) {
         g_string_append(out, i ? ", " : "");
-        add_json_object(out, profile->objects->pdata[i]);
+        add_json_object(out, profile, profile->objects->pdata[i]);
     }
     g_string_append(out, "], \"gates\": [");
     for (guint i = 0; i < MIN(profile->gates->len, JSON_GATES); i++) {
@@ -199,6 +221,42 @@ static int run_program(char **words, const char *records, uint64_t *cpu_time)
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
+/* Takes those of the emulator's flags that bear on the advice. */
+static bool adopt_flags(char **words)
+{
+    static const char *const flags[] = {
+        "L", "lid", "lid-accept", "lid-libs", "lid-path", NULL
+    };
+
+    for (bool after_flag = false; *words && (after_flag || **words == '-');
+         words++) {
+        const char *name = *words + strspn(*words, "-");
+
+        after_flag = **words == '-';
+        if (after_flag && words[1] && g_strv_contains(flags, name)) {
+            settings_set_flag(name, words[1], NULL);
+        }
+    }
+    return settings_finish(NULL);
+}
+
+static void ask_for_advice(Profile *profile, char **words)
+{
+    Adviser adviser;
+
+    if (!profile_best_candidate(profile) || !adopt_flags(words) ||
+        !adviser_init(&adviser)) {
+        return;
+    }
+    for (guint i = 0; i < profile->objects->len; i++) {
+        ProfileObject *object = profile->objects->pdata[i];
+
+        if (object->path && profile_is_candidate(profile, object)) {
+            object->advice = advise(&adviser, object->path);
+        }
+    }
+}
+
 static int run_and_print(char **words, bool json, FILE *output)
 {
     g_autoptr(GString) out = g_string_new(NULL);
@@ -226,6 +284,7 @@ static int run_and_print(char **words, bool json, FILE *output)
     }
 
     profile = profile_parse(records, cpu_time);
+    ask_for_advice(profile, words);
     if (json) {
         add_json(out, profile, status);
     } else {

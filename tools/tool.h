@@ -20,6 +20,9 @@ int explain_command(int argc, char **argv);
 int fetch_command(int argc, char **argv);
 int profile_command(int argc, char **argv);
 
+/* Whether a package owns the guest's @library, and is not fetched yet. */
+bool fetch_would_help(const LidCatalog *catalog, const char *library);
+
 /* The path of the emulator that belongs to this tool. */
 const char *tool_emulator(void);
 

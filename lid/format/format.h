@@ -67,6 +67,7 @@ typedef enum LidLibraryFlags {
     LID_LIBRARY_STATELESS = 1 << 1,     /* passes function by function */
     LID_LIBRARY_OPT_IN = 1 << 2,        /* not part of "-lid auto" */
     LID_LIBRARY_OWN_THREADS = 1 << 3,   /* its threads never call the guest */
+    LID_LIBRARY_VARIANT = 1 << 4,       /* made from another, by renaming */
 } LidLibraryFlags;
 
 typedef struct LidLibrary {

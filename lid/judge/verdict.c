@@ -291,12 +291,18 @@ static char *check_library(LidVerdict *verdict,
                            const LidDescription *description,
                            const LidElf *guest, const char *guest_path)
 {
-    char *reason = check_build(verdict, description, guest, guest_path);
+    char *reason = NULL;
 
-    if (reason) {
-        return reason;
-    }
+    /* This comes first, because no other build on the host would mend it. */
     verdict->matches = match_exports(description, guest);
+    for (guint i = 0; !reason && i < verdict->matches->len; i++) {
+        LidMatch *match = &g_array_index(verdict->matches, LidMatch, i);
+
+        if (!match->symbol) {
+            reason = check_match(verdict, description->file, guest, match);
+        }
+    }
+    reason = reason ?: check_build(verdict, description, guest, guest_path);
     if (!is_accepted(verdict->judge, description)) {
         drop_affected(verdict);
     }
@@ -420,6 +426,10 @@ LidVerdict *lid_verdict_new(const LidJudge *judge,
         verdict->reason = g_strconcat(first, "; ", refusal, NULL);
     }
     if (verdict->reason) {
+        /* Its destructors would wait for threads that wait for our lock. */
+        if (description->library->flags & LID_LIBRARY_OWN_THREADS) {
+            verdict->handle = NULL;
+        }
         release_host(verdict);
     }
     return verdict;

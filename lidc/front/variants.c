@@ -116,7 +116,7 @@ static void expand(LidcUnit *unit, const LidcLibrary *original,
 {
     LidcLibrary *library = lidc_add_library(unit, variant->soname);
 
-    library->flags = original->flags;
+    library->flags = original->flags | LID_LIBRARY_VARIANT;
     library->group = variant->soname.text;
     library->package = variant->package;
     library->version_function.text =

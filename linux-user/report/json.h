@@ -26,4 +26,14 @@ static inline void lid_json_string(GString *out, const char *text)
     g_string_append_c(out, '"');
 }
 
+/* Appends a further field of an object, unless @value is NULL. */
+static inline void lid_json_field(GString *out, const char *name,
+                                  const char *value)
+{
+    if (value) {
+        g_string_append_printf(out, ", \"%s\": ", name);
+        lid_json_string(out, value);
+    }
+}
+
 #endif

@@ -197,9 +197,12 @@ static const char *native_soname_at(uintptr_t pc)
     const char *slash = object && object->path ? strrchr(object->path, '/')
                                                : NULL;
 
+    if (slash && object->module && object->module->verdict->fetched) {
+        return lid_soname(object->module->description);
+    }
     for (LidUsage *usage = lid_usages; slash && usage; usage = usage->next) {
         if (!usage->reason &&
-            !strcmp(slash + 1, lid_soname(&usage->description))) {
+            !strcmp(slash + 1, lid_host_soname(&usage->description))) {
             return lid_soname(&usage->description);
         }
     }
@@ -309,6 +312,21 @@ static void add_times(GString *out)
     }
 }
 
+/* For the advice on those that no selected LID describes. */
+static void add_paths(GString *out)
+{
+    const GuestObject *object;
+
+    WITH_MMAP_LOCK_GUARD() {
+        QTAILQ_FOREACH(object, &guest_objects, next) {
+            if (lid_elf_info(object->elf)->soname) {
+                add_record(out, "path", lid_elf_info(object->elf)->soname,
+                           object->path, 1);
+            }
+        }
+    }
+}
+
 void profile_write(void)
 {
     g_autoptr(GString) out = NULL;
@@ -323,6 +341,7 @@ void profile_write(void)
     for (const LidUsage *usage = lid_usages; usage; usage = usage->next) {
         add_library(out, usage);
     }
+    add_paths(out);
     add_record(out, "translated", "", "", report_blocks.translated);
     add_record(out, "from_cache", "", "", report_blocks.from_cache);
 
