@@ -43,10 +43,11 @@ def test_files_as_people_save_them(save, tmp_path):
     assert lidc("dump", tmp_path / "saved.lid").outcome == lidc("dump", LANGUAGE).outcome
 
 
-def test_format_1_still_opens():
-    """Users keep compiled LIDs: never write format-1.lidc again."""
-    assert lidc("dump", HERE / "format-1.lidc").outcome == (
-        0, (HERE / "format-1.txt").read_text(), "")
+@pytest.mark.parametrize("number", [1, 2])
+def test_released_format_still_opens(number):
+    """Users keep compiled LIDs: never write these files again."""
+    assert lidc("dump", HERE / f"format-{number}.lidc").outcome == (
+        0, (HERE / f"format-{number}.txt").read_text(), "")
 
 
 @pytest.mark.parametrize("damage, message", [

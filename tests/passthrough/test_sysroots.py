@@ -96,5 +96,12 @@ class NewerHost(Emulator):
     ("sqlite-tables.c", ["-lsqlite3"], ["virtual_table", "full_text_search"], [SQLITE]),
     ("codecs.c", ["-lz", "-lbz2", "-llzma", "-lzstd"], [], [ZLIB, BZIP2, LZMA, ZSTD]),
 ], ids=["aarch64-openssl", "aarch64-sqlite", "aarch64-compressors"])
-def test_newer_host_goes_native(build, tmp_path, source, flags, scenarios, native):
-    passes(NewerHost("aarch64", tmp_path), build.program(source, *flags), *scenarios, native=native)
+def test_newer_host_goes_native_where_accepted(build, tmp_path, source, flags, scenarios, native):
+    passes(NewerHost("aarch64", tmp_path), build.program(source, *flags), *scenarios, native=native,
+           flags=["-lid-accept", "openssl,sqlite,zstd"])
+
+
+def test_newer_host_that_writes_other_bytes_is_not_used(build, tmp_path):
+    program = build.program("codecs.c", "-lz", "-lbz2", "-llzma", "-lzstd")
+    result = passes(NewerHost("aarch64", tmp_path), program, native=[ZLIB, BZIP2, LZMA])
+    assert "the builds differ in version" in reason(result, ZSTD)

@@ -32,7 +32,7 @@ class CondaPackage(Package):
         specs = [f"{checked_word(name)}=={checked_word(version)}"
                  + (f"[build={checked_word(flavour)}*]" if flavour else "")
                  for name, version, flavour in self.specs]
-        run(find_tool("micromamba", "mamba", "conda"), "create", "--yes", "--quiet",
+        run(find_tool("micromamba", "mamba", "conda"), "create", "--yes",
             f"--prefix={into}", "--override-channels",
             *(f"--channel={channel}" for channel in self.channels), *specs, cwd=shared,
             env={"CONDA_SUBDIR": host.conda, "CONDA_REGISTER_ENVS": "false",

@@ -1,0 +1,16 @@
+trait "early" [exports(f)];
+library "libfoo.so.1" [group(pair)];
+si32 number(); f64 real(); si32 pick(si32 n); si32 trait(si32 variant);
+trait "no source" [words];
+trait "two sources" [call(number), text("a")];
+trait "no prototype" [call(absent)];
+trait "no argument" [call(pick)];
+trait "an argument" [call(number), with(1)];
+trait "a float" [call(real)];
+trait "not strings" [each(pick)];
+trait "stray" [exports(number), with(1), from("libbar.so")];
+trait "all wild" [text("*a")];
+trait "stateful" [call(number), affects(pick)];
+trait "no star" [call(number), bridge("HOME")];
+variant "lib/foo.so";
+variant "libfoo64.so" [stateful];
