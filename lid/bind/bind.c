@@ -168,6 +168,22 @@ static bool is_all_exact(const LidVerdict *verdict)
     return true;
 }
 
+/* Its sibling was not the file beside it. The gates stay, and do nothing. */
+static void take_back(LidModule *module, const LidDescription *sibling,
+                      const char *reason)
+{
+    for (size_t i = 0; i < module->function_count; i++) {
+        module->functions[i].path = LID_PATH_GUEST;
+    }
+    module->finish_binding = NULL;
+    module->usage->reason = g_strdup_printf("%s, of the same group: %s",
+                                            lid_soname(sibling), reason);
+    lid_log("%s is emulated after all", lid_soname(module->description));
+    lid_host_disown(module);
+    g_clear_pointer(&module->verdict, lid_verdict_free);
+    lid_pointers_invalidate();
+}
+
 /* Returns why the library stays emulated, or NULL with a verdict stored. */
 static char *decide(LidModule *module, const char *path)
 {
@@ -198,7 +214,9 @@ static char *decide(LidModule *module, const char *path)
         !verdict->fetched != !sibling->verdict->fetched) {
         verdict->reason = g_strdup("only one of the two has been fetched");
     }
-    if (verdict->reason && sibling) {
+    if (verdict->reason && sibling && !sibling->has_run && !policy.strict) {
+        take_back(sibling, description, verdict->reason);
+    } else if (verdict->reason && sibling) {
         lid_fatal("%s must run natively, because %s already does, but %s. "
                   "Run the program without %s", path,
                   lid_soname(sibling->description), verdict->reason,

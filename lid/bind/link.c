@@ -100,6 +100,7 @@ static void link_object(LidHostObject *object)
 void lid_module_link(LidModule *module)
 {
     module->finish_binding = NULL;
+    module->has_run = true;
     for (LidHostObject *each = lid_host_objects; each; each = each->next) {
         if (each->module == module && !each->linked) {
             link_object(each);

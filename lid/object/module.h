@@ -20,6 +20,7 @@ typedef struct LidModule {
 
     /* The rest is for a native library. */
     LidVerdict *verdict;
+    bool has_run;                       /* or is about to */
     LidFunction *functions;             /* each needs a gate at its @guest */
     size_t function_count;
     GHashTable *by_host;                /* the same, made when first needed */

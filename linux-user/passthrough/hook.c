@@ -73,6 +73,7 @@ static bool is_stateful(Gate gate)
 {
     return gate.kind == GATE_FUNCTION && gate.function->match.symbol &&
            !(lid_function_flags(gate.function) & LID_SYMBOL_EXACT) &&
+           gate.function->module->verdict &&
            (gate.function->module->description->library->flags &
             LID_LIBRARY_STATEFUL);
 }
