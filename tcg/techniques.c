@@ -35,6 +35,12 @@ static const struct {
     [TECHNIQUE_DEAD_FLAGS] = {
         "dead-flags", "drop flags that the next block overwrites"
     },
+    [TECHNIQUE_FOLDING] = {
+        "folding", "make one host instruction of several of the guest's"
+    },
+    [TECHNIQUE_PEELING] = {
+        "peeling", "give a small loop's first pass code of its own"
+    },
     [TECHNIQUE_BUSY_PAGES] = {
         "busy-pages", "check code that often changes, instead of protecting it"
     },
@@ -44,11 +50,20 @@ static const struct {
     [TECHNIQUE_ORDERING] = {
         "ordering", "order memory with acquire and release"
     },
+    [TECHNIQUE_TSO] = {
+        "tso", "use the CPU's own mode for x86's memory order"
+    },
     [TECHNIQUE_FLOAT] = {
         "float", "run SSE and AVX floating point on the host's FPU"
     },
+    [TECHNIQUE_AFP] = {
+        "afp", "use the CPU's own mode for x86's NaNs and flushing"
+    },
     [TECHNIQUE_VECTOR] = {
         "vector", "run other SSE and AVX instructions inline"
+    },
+    [TECHNIQUE_X87] = {
+        "x87", "run x87's usual cases without softfloat"
     },
 };
 

@@ -1,5 +1,5 @@
 /*
- * The floating-point SSE operations on AArch64, without FEAT_AFP.
+ * The floating-point SSE operations on AArch64.
  *
  * A vector result never shares its register with an input. A scalar result is
  * made in T0, and only then inserted in a's register.
@@ -10,16 +10,26 @@
 /* Outcomes of a comparison. */
 enum { SSE_LT = 1, SSE_EQ = 2, SSE_GT = 4, SSE_NAN = 8 };
 
+/* x86 keeps a NaN's sign. With FEAT_AFP so should FNEG, but QEMU's does not. */
+static void sse_out_negate(TCGContext *s, SseDesc desc, TCGReg d, TCGReg value)
+{
+    if (afp_is_used()) {
+        a64_float(s, a64_fcmeq, desc, d, value, value);
+        a64_shift_left(s, A64_SHL, desc.vece, d, d, (8 << desc.vece) - 1);
+        a64_out(s, A64_EOR, d, d, value);
+    } else {
+        a64_float(s, a64_fneg, desc, d, value, 0);
+    }
+}
+
 /* Puts @value in T2 with the signs of its even or its odd elements flipped. */
 static TCGReg sse_out_negate_alternate(TCGContext *s, SseDesc desc,
                                        TCGReg value, bool odd)
 {
-    if (desc.vece == MO_32) {
-        a64_constant(s, MO_64, SSE_T2, odd ? BIT_ULL(63) : BIT_ULL(31));
-    } else {
-        a64_literal(s, SSE_T2, odd ? 0 : BIT_ULL(63), odd ? BIT_ULL(63) : 0);
+    sse_out_negate(s, desc, SSE_T2, value);
+    for (int i = !odd; i < 16 >> desc.vece; i += 2) {
+        a64_copy_element(s, desc.vece, SSE_T2, i, value, i);
     }
-    a64_out(s, A64_EOR, SSE_T2, SSE_T2, value);
     return SSE_T2;
 }
 
@@ -39,7 +49,7 @@ static void sse_out_fma(TCGContext *s, SseFloat *f)
     if (desc.scalar) {
         insn = scalar_insns[negate][!!subtract] | (addend & 31) << 10;
     } else if (subtract == SSE_FMA_SUBTRACT) {
-        a64_float(s, a64_fneg, desc, f->result, addend, 0);
+        sse_out_negate(s, desc, f->result, addend);
     } else if (subtract) {
         a64_move(s, f->result, sse_out_negate_alternate(
                      s, desc, addend, subtract == SSE_FMA_SUBTRACT_ODD));
@@ -52,16 +62,23 @@ static void sse_out_fma(TCGContext *s, SseFloat *f)
 }
 
 /* x86 returns b unless a wins, and under DAZ it returns the flushed value. */
-static void sse_out_min_max(TCGContext *s, SseDesc desc, TCGReg d,
-                            TCGReg a, TCGReg b)
+static void sse_out_min_max(TCGContext *s, const SseFloat *f)
 {
+    SseDesc desc = f->desc;
+    TCGReg d = f->result, a = f->inputs[0], b = f->inputs[1];
     bool is_max = desc.op == SSE_FMAX;
 
+    if (afp_is_used()) {
+        a64_float(s, is_max ? a64_fmax : a64_fmin, desc, d, a, b);
+        return;
+    }
     a64_float(s, a64_fcmgt, desc, d, is_max ? a : b, is_max ? b : a);
     a64_out(s, A64_BSL, d, a, b);
-    a64_float(s, a64_fcmeq0, desc, SSE_T1, d, 0);
-    a64_shift_right(s, A64_USHR, desc.vece, SSE_T1, SSE_T1, 1);
-    a64_out(s, A64_BIC, d, d, SSE_T1);
+    if (!f->is_unchecked) {
+        a64_float(s, a64_fcmeq0, desc, SSE_T1, d, 0);
+        a64_shift_right(s, A64_USHR, desc.vece, SSE_T1, SSE_T1, 1);
+        a64_out(s, A64_BIC, d, d, SSE_T1);
+    }
 }
 
 /* Tests for a set of ordered outcomes, raising invalid for any NaN. */
@@ -245,7 +262,7 @@ static void sse_out_float_result(TCGContext *s, SseFloat *f)
         break;
     case SSE_FMIN:
     case SSE_FMAX:
-        sse_out_min_max(s, desc, d, a, b);
+        sse_out_min_max(s, f);
         break;
     case SSE_FCOMPARE:
         sse_out_compare(s, desc, d, a, b);
@@ -292,6 +309,7 @@ static void sse_out_float(TCGContext *s, SseDesc desc, const TCGArg *args)
         .result = merges ? SSE_T0 : args[0],
         .inputs = { args[1], args[2], args[3] },
         .limit = args[4],
+        .is_unchecked = afp_is_used(),
     };
 
     sse_out_float_result(s, &f);

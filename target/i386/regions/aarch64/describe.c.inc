@@ -29,7 +29,6 @@ static const Meaning meanings[] = {
     { gen_PUSH, DO_PUSH, 0, MO_64 },
     { gen_POP, DO_POP, 0, MO_64 },
     { gen_XOR, DO_XOR, ALL },
-    { gen_NOP, DO_NOP },
     { gen_RET, DO_RET },
     { gen_OR, DO_OR, ALL },
     { gen_SHL, DO_SHL, ALL },
@@ -49,8 +48,8 @@ static const Meaning meanings[] = {
     { gen_LEAVE, DO_LEAVE, 0, MO_64 },
     { gen_ROL, DO_ROL, CARRIES },
     { gen_ROR, DO_ROR, CARRIES },
-    { gen_ADC, DO_ADC, ALL, MO_32 },
-    { gen_SBB, DO_SBB, ALL, MO_32 },
+    { gen_ADC, DO_ADC, ALL },
+    { gen_SBB, DO_SBB, ALL },
     { gen_MUL, DO_MUL_WIDE, ALL, MO_32 },
     { gen_IMUL, DO_IMUL_WIDE, ALL, MO_32 },
     { gen_DIV, DO_DIV, 0, MO_32 },
@@ -88,7 +87,6 @@ static const Meaning meanings[] = {
     { gen_MFENCE, DO_FENCE },
     { gen_LFENCE, DO_FENCE },
     { gen_SFENCE, DO_FENCE },
-    { gen_PAUSE, DO_NOP },
 };
 
 #undef ALL
@@ -154,8 +152,8 @@ static bool describe_count(InsnDetail *d, Operand *count)
 
 static bool has_same_sources(const InsnDetail *d)
 {
-    return d->dst.kind == REGISTER && d->size >= MO_32 &&
-           d->b.kind == REGISTER && d->a.reg == d->b.reg;
+    return d->dst.kind == REGISTER && d->b.kind == REGISTER &&
+           d->a.reg == d->b.reg;
 }
 
 /* Mends what QEMU's tables leave implicit, or have in another order. */
@@ -174,7 +172,7 @@ static bool describe_operation(DisasContext *s, const X86DecodedInsn *decode,
         return true;
     case DO_XOR:
     case DO_SUB:
-        d->op = has_same_sources(d) ? DO_ZERO : d->op;
+        d->op = has_same_sources(d) && d->size >= MO_32 ? DO_ZERO : d->op;
         return true;
     case DO_SBB:
         d->op = has_same_sources(d) ? DO_BORROW_MASK : d->op;
@@ -290,12 +288,6 @@ static bool describe_integer(DisasContext *s, X86DecodedInsn *decode,
     d->a.size = d->a.kind == IMMEDIATE ? d->size : d->a.size;
     d->b.size = d->b.kind == IMMEDIATE ? d->size : d->b.size;
 
-    /* QEMU decodes some NOPs as a MOV with no operands. */
-    if (d->op == DO_NOP || (d->op == DO_MOV && !d->dst.kind)) {
-        *d = (InsnDetail) { DO_NOP };
-        /* CLFLUSH and its kin are left to TCG. */
-        return !decode->op[0].has_ea || decode->op[1].has_ea;
-    }
     if ((d->dst.kind == MEMORY || d->a.kind == MEMORY || d->b.kind == MEMORY) &&
         !describe_address(s, decode, d)) {
         return false;
@@ -317,6 +309,9 @@ static bool describe_for_host(DisasContext *s, X86DecodedInsn *decode,
                      BIT(decode->op[2].unit);
     const Meaning *meaning;
 
+    if (is_nop(decode) || decode->e.gen == gen_PAUSE) {
+        return true;
+    }
     if (units & BIT(X86_OP_SSE)) {
         return describe_vector(s, decode, &insn->detail);
     }
