@@ -99,7 +99,7 @@ static bool call(const LidBuild *build, const LidElfSymbol *symbol,
         return false;
     }
     if (term->kind == LID_TERM_NUMBER && term->number > 8) {
-        *value = g_strdup_printf("{%" PRIu64 ", %#" PRIx64 "}", query.result,
+        *value = g_strdup_printf("{%" PRIu64 ", 0x%" PRIx64 "}", query.result,
                                  low_bytes(query.second_result,
                                            term->number - 8));
     } else if (term->kind == LID_TERM_NUMBER) {

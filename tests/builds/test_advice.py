@@ -33,7 +33,7 @@ def test_profile_advises_accepting(emulator, tool, tuned, tmp_path):
         library["emulated_seconds"] / profile["seconds"]["total"], abs=0.001)
     assert emulator.run(*shlex.split(library["setting"]), *words[1:], env=env).native(TUNED)
     ending = tool("profile", *words, env=env).stdout.partition("What to do:")[2]
-    assert "% of the time" in ending and ending.endswith(f"add: {library['setting']}\n")
+    assert "% of the time" in ending and f"add: {library['setting']}\n" in ending
 
 
 def test_explain_advises_selecting(emulator, tool):

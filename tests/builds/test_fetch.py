@@ -226,7 +226,8 @@ def test_conda_environment(world):
         build = {"version": f"{version}.0", "build": f"{flavour}h1234567_0"}
         needs = ["libnear {version} {build}".format(**build)]
         packages |= conda_package(channel, subdir, build | {"name": "libnear"}, near)
-        packages |= conda_package(channel, subdir, build | {"name": "libfar", "depends": needs}, far)
+        packages |= conda_package(channel, subdir, build | {"name": "libfar", "depends": needs},
+                                  far)
     (channel / "noarch").mkdir()
     for directory, listed in (subdir, packages), ("noarch", {}):
         (channel / directory / "repodata.json").write_text(
@@ -237,7 +238,8 @@ def test_conda_environment(world):
     (prefix / "conda-meta/libfar.json").write_text(json.dumps({
         "name": "libfar", "version": "4.0", "build": "serial_habcdef0_0", "channel": "channel",
         "url": f"file://{channel}/linux-64/libfar.conda", "files": [f"lib/{SONAME}"]}))
-    assert world.fetch(prefix, env={"MAMBA_ROOT_PREFIX": world.top / "mamba"})[0]["source"] == "conda"
+    (library,) = world.fetch(prefix, env={"MAMBA_ROOT_PREFIX": world.top / "mamba"})
+    assert library["source"] == "conda"
     assert world.run(program).outcome == (0, "native serial_4\n", "")
 
 

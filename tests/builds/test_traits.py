@@ -126,7 +126,7 @@ def test_libm_with_other_algorithms(emulator, tmp_path, version, words):
 
 
 def test_trait_that_affects_only_some_functions(emulator, tmp_path):
-    source = "int f(void) { return SIDE; } int g(void) { return SIDE; } int n(void) { return SIDE; }"
+    source = "".join(f"int {name}(void) {{ return SIDE; }}" for name in "fgn")
     guest = shared(tmp_path / "guest/libpart.so", source, "-DSIDE=1")
     shared(tmp_path / "host/libpart.so", source, "-DSIDE=2", compiler=emulator.host_compiler)
     (tmp_path / "part.lid").write_text("""library "libpart.so" [stateless];

@@ -45,6 +45,8 @@ LIMITS = {
     "cases": (256, lambda n, _: f"{LIBRARY}void f(si32 op, ...);\n"
               + lines("[when(op == {i})] void f(si32 op);", n)),
     "libraries": (256, lambda n, _: lines('library "lib{i}.so";', n)),
+    "traits": (64, lambda n, _: LIBRARY + lines('trait "t{i}" [exports(f)];', n)),
+    "variants": (16, lambda n, _: LIBRARY + lines('variant "lib{i}.so";', n)),
     "shadowed callbacks": (8, lambda n, _: f"{LIBRARY}callback void c();\n"
                            "struct s { c slots[8192]; };\n"
                            + lines("void f{i}([shadow] struct s *);", n)),

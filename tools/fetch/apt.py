@@ -79,9 +79,9 @@ class Archive:
         return [fields for fields in paragraphs(listing) if fields.get("Package") == name]
 
     def same_version(self, name: str, version: str) -> Fields | None:
-        return min((each for each in self.versions(name)
-                    if source_version(each["Version"]) == source_version(version)),
-                   key=lambda each: each["Version"] != version, default=None)
+        alike = [each for each in self.versions(name)
+                 if source_version(each["Version"]) == source_version(version)]
+        return min(alike, key=lambda each: each["Version"] != version) if alike else None
 
     def unpack(self, fields: Fields, into: Path) -> None:
         spec = f"{fields['Package']}={checked_word(fields['Version'])}"

@@ -9,7 +9,8 @@ from fnmatch import fnmatchcase
 
 WHEEL_HASH = re.compile(r"-[0-9a-f]{8}(?=[.-])")
 # A process has one C library and one unwinder: the emulator's.
-HOSTS_OWN = re.compile(r"(lib(c|m|dl|pthread|rt|util|resolv|anl|mvec|gcc_s)|ld-linux[\w-]*)\.so\.\d+")
+HOSTS_OWN = re.compile(
+    r"(lib(c|m|dl|pthread|rt|util|resolv|anl|mvec|gcc_s)|ld-linux[\w-]*)\.so\.\d+")
 
 
 @dataclass(frozen=True)
