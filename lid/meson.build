@@ -9,6 +9,7 @@ lid_reader_sources = files(
   'elf/symbols.c',
   'exact/exp-ties.c',
   'format/compiled.c',
+  'format/peek.c',
   'format/sonames.c',
   'format/verify.c',
 )

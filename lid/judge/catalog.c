@@ -4,6 +4,7 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include <string.h>
+#include "lid/format/peek.h"
 #include "lid/format/sonames.h"
 #include "lid/judge/catalog.h"
 
@@ -173,6 +174,44 @@ static bool add_named(LidCatalog *catalog, const char *name,
     return true;
 }
 
+typedef struct Unopened {
+    LidCatalog *catalog;
+    const char *path;
+} Unopened;
+
+static void add_unopened(const char *soname, void *opaque)
+{
+    Unopened *file = opaque;
+    LidCatalog *catalog = file->catalog;
+
+    if (!g_hash_table_contains(catalog->by_soname, soname)) {
+        char *key = g_string_chunk_insert(catalog->sonames, soname);
+
+        insert(catalog, NULL, NULL, key);
+        g_hash_table_insert(catalog->unopened, key,
+                            g_string_chunk_insert(catalog->sonames,
+                                                  file->path));
+        if (lid_is_soname_pattern(key)) {
+            g_ptr_array_add(catalog->patterns, key);
+        }
+    }
+}
+
+static void add_found(LidCatalog *catalog, const char *path,
+                      const LidSearch *search, GString *messages)
+{
+    LidFile *file;
+
+    if (search->is_lazy && (!search->trusts || search->trusts(path)) &&
+        lid_file_peek(path, add_unopened, &(Unopened) { catalog, path })) {
+        return;
+    }
+    file = load(path, search, messages);
+    if (file) {
+        add(catalog, file, false);
+    }
+}
+
 /* A name in an earlier directory hides the same name in later ones. */
 static void add_installed(LidCatalog *catalog, const LidSearch *search,
                           GString *messages)
@@ -189,11 +228,8 @@ static void add_installed(LidCatalog *catalog, const LidSearch *search,
             if (stem && g_hash_table_add(seen, stem)) {
                 g_autofree char *path =
                     g_strconcat(*each, "/", names->pdata[i], NULL);
-                LidFile *file = load(path, search, messages);
 
-                if (file) {
-                    add(catalog, file, false);
-                }
+                add_found(catalog, path, search, messages);
             }
         }
     }
@@ -207,6 +243,7 @@ LidCatalog *lid_catalog_new(char *const *names, const LidSearch *search,
 
     catalog->by_soname =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    catalog->unopened = g_hash_table_new(NULL, NULL);
     catalog->patterns = g_ptr_array_new();
     catalog->sonames = g_string_chunk_new(256);
     catalog->files =
@@ -232,11 +269,40 @@ void lid_catalog_free(LidCatalog *catalog)
 {
     if (catalog) {
         g_hash_table_unref(catalog->by_soname);
+        g_hash_table_unref(catalog->unopened);
         g_ptr_array_unref(catalog->patterns);
         g_string_chunk_free(catalog->sonames);
         g_ptr_array_unref(catalog->files);
         g_free(catalog);
     }
+}
+
+static LidFile *open_once(const LidCatalog *catalog, const char *path)
+{
+    LidFile *file;
+
+    for (guint i = 0; i < catalog->files->len; i++) {
+        file = catalog->files->pdata[i];
+        if (!strcmp(file->path, path)) {
+            return file;
+        }
+    }
+    file = lid_file_open(path, NULL);
+    if (file) {
+        g_ptr_array_add(catalog->files, file);
+    }
+    return file;
+}
+
+static LidDescription *opened(const LidCatalog *catalog, LidDescription *found)
+{
+    if (found && !found->file) {
+        found->file = open_once(catalog, g_hash_table_lookup(catalog->unopened,
+                                                             found->soname));
+        found->library = found->file ?
+                         lid_file_library(found->file, found->soname) : NULL;
+    }
+    return found && found->library ? found : NULL;
 }
 
 static const LidDescription *find_form(const LidCatalog *catalog,
@@ -250,7 +316,7 @@ static const LidDescription *find_form(const LidCatalog *catalog,
             key = catalog->patterns->pdata[i];
         }
     }
-    return g_hash_table_lookup(catalog->by_soname, key);
+    return opened(catalog, g_hash_table_lookup(catalog->by_soname, key));
 }
 
 const LidDescription *lid_catalog_find(const LidCatalog *catalog,

@@ -17,6 +17,7 @@ typedef struct LidDescription {
 typedef struct LidCatalog {
     GHashTable *by_soname;      /* of LidDescription */
     GPtrArray *patterns;        /* those of its keys that have a '*' */
+    GHashTable *unopened;       /* for keys that have no file yet, its path */
     GStringChunk *sonames;
     GPtrArray *files;
 } LidCatalog;
@@ -28,6 +29,8 @@ typedef struct LidSearch {
                        GString *diagnostics);
     /* If this is set, a file is loaded only if it returns true. */
     bool (*trusts)(const char *path);
+    /* Whether "auto" leaves a file unopened until a library needs it. */
+    bool is_lazy;
 } LidSearch;
 
 /*

@@ -187,7 +187,8 @@ void passthrough_init(char **guest_environment)
     };
     g_autoptr(GString) messages = g_string_new(NULL);
     LidSearch search = {
-        settings.lid_path, lidc_compile_file, settings_trusts
+        settings.lid_path, lidc_compile_file, settings_trusts,
+        .is_lazy = !settings.lid_strict,
     };
 
     policy.catalog = lid_catalog_new(settings.lids, &search, messages);

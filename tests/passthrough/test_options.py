@@ -226,3 +226,9 @@ def test_unwritable_report(emulator, side):
     result = emulator.run("-report", "missing/report", side)
     assert result.status > 0 and result.stdout == ""
     assert "missing/report" in result.stderr
+
+
+def test_installed_lids_are_mapped_only_when_used(emulator):
+    result = emulator.run("/usr/bin/sqlite3", ":memory:", ".shell cat /proc/$PPID/maps")
+    assert result.native("libsqlite3.so.0")
+    assert "/sqlite.lidc" in result.stdout and "/openssl.lidc" not in result.stdout
