@@ -56,6 +56,7 @@ subdir('libs')
 
 parts_install_dir = 'lib/qemu-lid'
 shared_module('newer-libc', 'lid/libc/newer.c', name_prefix: '', dependencies: dependency('dl'),
+              c_args: ['-Wno-missing-prototypes', '-U_FORTIFY_SOURCE'],
               install: true, install_dir: parts_install_dir)
 
 subdir('tcg/image')

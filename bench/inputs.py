@@ -81,3 +81,33 @@ def video(frames: int) -> bytes:
                         for y in range(0, height, step))
 
     return b"".join(plane(frame, step) for frame in range(frames) for step in (1, 2, 2))
+
+
+def photo(side: int) -> bytes:
+    """A square PPM, tiled from frames of the landscape."""
+    width, height = FRAME_SIZE
+    frames = video(3)
+    planes = [frames[n * width * height * 3 // 2:] for n in range(3)]
+    pixels = bytearray(3 * width * height)
+    for n, plane in enumerate(planes):
+        pixels[n::3] = plane[:width * height]
+    lines = [pixels[3 * width * y:3 * width * (y + 1)] for y in range(height)]
+    rows = (b"".join(lines[(y + 37 * tile) % height]
+                     for tile in range(side // width + 1))[:3 * side] for y in range(side))
+    return f"P6 {side} {side} 255\n".encode() + b"".join(rows)
+
+
+def av1_film(frames: int) -> bytes:
+    width, height = FRAME_SIZE
+    return subprocess.check_output(
+        ["aomenc", "--quiet", "--rt", "--cpu-used=9", "--passes=1", "--target-bitrate=3000",
+         "--ivf", "--i420", f"--width={width}", f"--height={height}", "-o", "-", "-"],
+        input=video(frames), stderr=subprocess.DEVNULL)
+
+
+def xml_tree(entries: int) -> str:
+    words = prose(100_000).split()
+    lines = [" ".join(words[n:n + 12]) for n in range(9000)]
+    return "<log>" + "".join(
+        f'<entry n="{n}" kind="{words[n % 97]}">{lines[n % 9000]} &amp; more</entry>\n'
+        for n in range(entries)) + "</log>"

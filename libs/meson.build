@@ -2,13 +2,22 @@
 
 lids = [
   'blas',
+  'brotli',
+  'brotli-encoder',
   'bzip2',
+  'dav1d',
+  'expat',
+  'jpeg',
   'libc',
   'libm',
   'libm-inexact',
+  'lz4',
   'lzma',
   'openssl',
+  'png',
+  'sodium',
   'sqlite',
+  'webp',
   'zlib',
   'zstd',
 ]

@@ -10,6 +10,7 @@ from bench import BenchError
 from bench.meters import shared_memory, whole_process
 from bench.model import Group, Row, Summary, Workload, row_names, within
 from bench.workloads import (
+    codecs,
     counted,
     emulation,
     overheads,
@@ -26,8 +27,8 @@ WORST_CASE = Group("worst", "Passthrough's worst case", [], [Summary(
     [row.name for group in PASSED_THROUGH for workload in group.workloads for row in workload.rows
      if row.unit == "s"], worst=True)])
 
-GROUPS = [*passthrough.GROUPS, *emulation.GROUPS, real.GROUP, *processes.GROUPS, overheads.GROUP,
-          *paper.GROUPS, WORST_CASE, parts.GROUP]
+GROUPS = [*passthrough.GROUPS, codecs.GROUP, *emulation.GROUPS, real.GROUP, *processes.GROUPS,
+          overheads.GROUP, *paper.GROUPS, WORST_CASE, parts.GROUP]
 # What --instructions can measure. The timed workloads are counted whole, start-up included.
 COUNTED = [*counted.GROUPS, *(
     replace(group, workloads=[

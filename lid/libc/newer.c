@@ -1,8 +1,8 @@
 /*
  * What a fetched library may need of a newer glibc than the host's
  *
- * This is a shared object of its own, which the loader searches after the host's
- * glibc, so it only fills gaps. qemu-lid fetch makes the versions optional.
+ * This is a shared object of its own, which the loader searches after the
+ * host's glibc, so it only fills gaps. fetch makes the versions optional.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -16,10 +16,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Under another name in C, since newer headers declare these their own way. */
-#define PROVIDE(type, name, ...)                                            \
-    type provide_##name(__VA_ARGS__) __asm__(#name);                        \
-    type provide_##name(__VA_ARGS__)
+static uintmax_t older_convert(const char *text, char **end, int base,
+                               bool is_signed)
+{
+    typeof(strtoimax) *to_signed = strtoimax;
+    typeof(strtoumax) *to_unsigned = strtoumax;
+
+    return is_signed ? to_signed(text, end, base) :
+                       to_unsigned(text, end, base);
+}
 
 /* Returns the digits after a "0b", which C23 added, or NULL. */
 static const char *binary_digits(const char *text, int base, bool *is_negative)
@@ -42,8 +47,7 @@ static uintmax_t convert(const char *text, char **end, int base, bool is_signed)
     size_t count;
 
     if (!digits) {
-        return is_signed ? strtoimax(text, end, base) :
-                           strtoumax(text, end, base);
+        return older_convert(text, end, base, is_signed);
     }
     if (end) {
         *end = (char *)digits + strspn(digits, "01");
@@ -52,14 +56,12 @@ static uintmax_t convert(const char *text, char **end, int base, bool is_signed)
     count = strspn(digits, "01");
     snprintf(number, sizeof(number), "%c%.*s", is_negative ? '-' : '+',
              count > 65 ? 65 : (int)count, digits);
-    return !count ? 0 : is_signed ? strtoimax(number, NULL, 2) :
-                                    strtoumax(number, NULL, 2);
+    return count ? older_convert(number, NULL, 2, is_signed) : 0;
 }
 
 /* All of these types have 64 bits, and no locale has other digits. */
 #define PROVIDE_CONVERSION(name, is_signed)                                 \
-    PROVIDE(uintmax_t, __isoc23_##name, const char *text, char **end,       \
-            int base)                                                       \
+    uintmax_t __isoc23_##name(const char *text, char **end, int base)       \
     {                                                                       \
         return convert(text, end, base, is_signed);                         \
     }
@@ -75,28 +77,37 @@ PROVIDE_CONVERSION(strtoumax, false)
 PROVIDE_CONVERSION(strtoul_l, false)
 PROVIDE_CONVERSION(strtoull_l, false)
 
-#define PROVIDE_SCAN(name, Source)                                          \
-    __attribute__((format(scanf, 2, 0)))                                    \
-    int provide_v##name(Source, const char *, va_list)                      \
-        __asm__("__isoc23_v" #name);                                        \
-    int provide_v##name(Source source, const char *format, va_list args)    \
-    {                                                                       \
-        return v##name(source, format, args);                               \
-    }                                                                       \
-    PROVIDE(int, __isoc23_##name, Source source, const char *format, ...)   \
-    {                                                                       \
-        va_list args;                                                       \
-        int count;                                                          \
-        va_start(args, format);                                             \
-        count = v##name(source, format, args);                              \
-        va_end(args);                                                       \
-        return count;                                                       \
-    }
+__attribute__((format(scanf, 2, 0)))
+int __isoc23_vsscanf(const char *text, const char *format, va_list args)
+{
+    return vsscanf(text, format, args);
+}
 
-PROVIDE_SCAN(sscanf, const char *)
-PROVIDE_SCAN(fscanf, FILE *)
+__attribute__((format(scanf, 2, 3)))
+int __isoc23_sscanf(const char *text, const char *format, ...)
+{
+    va_list args;
+    int count;
 
-PROVIDE(size_t, strlcpy, char *to, const char *from, size_t size)
+    va_start(args, format);
+    count = vsscanf(text, format, args);
+    va_end(args);
+    return count;
+}
+
+__attribute__((format(scanf, 2, 3)))
+int __isoc23_fscanf(FILE *file, const char *format, ...)
+{
+    va_list args;
+    int count;
+
+    va_start(args, format);
+    count = vfscanf(file, format, args);
+    va_end(args);
+    return count;
+}
+
+size_t strlcpy(char *to, const char *from, size_t size)
 {
     size_t length = strlen(from);
 
@@ -106,25 +117,28 @@ PROVIDE(size_t, strlcpy, char *to, const char *from, size_t size)
     return length;
 }
 
-PROVIDE(size_t, strlcat, char *to, const char *from, size_t size)
+size_t strlcat(char *to, const char *from, size_t size)
 {
     size_t used = strnlen(to, size);
 
-    return used + provide_strlcpy(to + used, from, size - used);
+    return used + strlcpy(to + used, from, size - used);
 }
 
-#define PROVIDE_CHECKED(name)                                               \
-    PROVIDE(size_t, __##name##_chk, char *to, const char *from,             \
-            size_t size, size_t room)                                       \
-    {                                                                       \
-        if (size > room) {                                                  \
-            abort();                                                        \
-        }                                                                   \
-        return provide_##name(to, from, size);                              \
+size_t __strlcpy_chk(char *to, const char *from, size_t size, size_t room)
+{
+    if (size > room) {
+        abort();
     }
+    return strlcpy(to, from, size);
+}
 
-PROVIDE_CHECKED(strlcpy)
-PROVIDE_CHECKED(strlcat)
+size_t __strlcat_chk(char *to, const char *from, size_t size, size_t room)
+{
+    if (size > room) {
+        abort();
+    }
+    return strlcat(to, from, size);
+}
 
 /* These got a new version only to drop SVID's error handling. */
 static double (*older_fmod)(double, double);
@@ -140,17 +154,17 @@ static __attribute__((constructor)) void find_older_versions(void)
     older_exp10 = dlsym(math, "exp10");
 }
 
-PROVIDE(double, fmod, double x, double y)
+double fmod(double x, double y)
 {
     return older_fmod(x, y);
 }
 
-PROVIDE(float, fmodf, float x, float y)
+float fmodf(float x, float y)
 {
     return older_fmodf(x, y);
 }
 
-PROVIDE(double, exp10, double x)
+double exp10(double x)
 {
     return older_exp10(x);
 }

@@ -2,9 +2,9 @@
  * Working out what a small function of an x86-64 file returns
  *
  * A library is judged before the guest's loader has relocated it, and by tools
- * that have no emulator. So this steps through the integer instructions of which
- * compilers make tables and switches, on the file's own bytes. It can write only
- * to its own stack, and gives up at anything else.
+ * that have no emulator. So this steps through the integer instructions of
+ * which compilers make tables and switches, on the file's own bytes. It can
+ * write only to its own stack, and gives up at anything else.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */

@@ -14,8 +14,17 @@ MACHINE = {"x86_64": Path("/usr/lib/x86_64-linux-gnu"),
            "aarch64": AARCH64_SYSROOT / "usr/lib/aarch64-linux-gnu"}
 WHOLE = {"libbz2.so.1.0": "bzip2", "libcrypto.so.3": "openssl", "libssl.so.3": "openssl",
          "liblzma.so.5": "lzma", "libsqlite3.so.0": "sqlite", "libz.so.1": "zlib",
-         "libzstd.so.1": "zstd"}
+         "libzstd.so.1": "zstd", "libbrotlidec.so.1": "brotli",
+         "libbrotlienc.so.1": "brotli-encoder", "libdav1d.so.6": "dav1d", "libexpat.so.1": "expat",
+         "libjpeg.so.62": "jpeg", "liblz4.so.1": "lz4", "libpng16.so.16": "png",
+         "libsodium.so.23": "sodium", "libwebp.so.7": "webp"}
+ONLY_IN_DEBIAN_12 = ["libdav1d.so.6"]
 UPDATE = "run scripts/import-libs, and review what it adds"
+
+
+def whole_in(root):
+    return [(soname, name) for soname, name in WHOLE.items()
+            if root.startswith("bookworm") or soname not in ONLY_IN_DEBIAN_12]
 
 
 def exports(library):
@@ -53,8 +62,8 @@ def test_every_blas_routine_on_this_machine_is_accounted_for(soname, host):
 
 
 def test_every_export_of_debian_12_and_13_is_described(debian_libraries):
-    for directory in debian_libraries.values():
-        for soname, name in WHOLE.items():
+    for root, directory in debian_libraries.items():
+        for soname, name in whole_in(root):
             assert_covers(name, directory / soname)
         assert_covers("blas", directory / "blas/libblas.so.3")
         assert_covers("blas", directory / "lapack/liblapack.so.3")
@@ -62,7 +71,7 @@ def test_every_export_of_debian_12_and_13_is_described(debian_libraries):
 
 @pytest.mark.parametrize("host", ["bookworm-arm64", "trixie-arm64"])
 def test_the_aarch64_hosts_have_what_a_debian_12_guest_needs(host, debian_libraries):
-    for soname, name in WHOLE.items():
+    for soname, name in whole_in(host):
         symbols = described(name)[soname]
         needed = {symbols[name].kind.partition(" via ")[2] or name
                   for name in exports(debian_libraries["bookworm-amd64"] / soname)
