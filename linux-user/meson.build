@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
 lid_ss.add(files(
+  'cache/ahead.c',
+  'cache/entry-points.c',
   'cache/placing.c',
   'cache/saving.c',
   'cache/segments.c',
@@ -46,8 +48,13 @@ lid_ss.add(when: 'TARGET_X86_64', if_true: files(
   'x86_64/machine.c',
   'x86_64/native-call.c',
   'x86_64/prologue.c',
+  'x86_64/references.c',
   'x86_64/signal-state.c',
+  'x86_64/system-call.c',
 ))
+if host_machine.cpu_family() == 'x86_64'
+  lid_ss.add(when: 'TARGET_X86_64', if_true: files('x86_64/region-gates.c'))
+endif
 specific_ss.add(when: 'TARGET_I386', if_true: files('x86_64/signal-state.c'))
 lid_stubs += files('stubs/stubs.c')
 

@@ -5,10 +5,12 @@ tools_sources = files(
   'binfmt.c',
   'bundle.c',
   'cache.c',
+  'cache-compile.c',
   'explain.c',
   'fetch.c',
   'main.c',
   'needed.c',
+  'objects.c',
   'profile.c',
   'profile-data.c',
 )

@@ -19,10 +19,17 @@
 #include "tcg/regions.h"
 #include "tcg/techniques.h"
 
+#ifdef HOST_X86_64
+/* An exit costs no more than a branch, so reading on mostly wastes time. */
+#define MAX_INSNS 96
+#else
 /* Copies of instructions need rows too, and a block has only so many. */
 #define MAX_INSNS (TCG_MAX_INSNS * 5 / 8)
+#endif
 /* Code that can be written may well be, so less of it is read ahead. */
 #define MAX_WRITABLE_INSNS 96
+/* What follows a gate is never stored, so each process translates it. */
+#define MAX_GATED_INSNS 48
 
 /* These logs show TCG's own work. */
 #define TCG_LOGS                                                            \
@@ -63,6 +70,11 @@ void region_begin_row(vaddr pc, uint64_t state)
     row_count++;
 }
 
+void region_forget_rows(void)
+{
+    row_count = 0;
+}
+
 static bool is_ordinary(const TranslationBlock *tb)
 {
     return cflags_allow_links(tb->cflags) && tb_page_addr0(tb) != -1 &&
@@ -93,6 +105,34 @@ static vaddr limit_for(vaddr pc)
            is_readable_code(next_page) ? next_page + TARGET_PAGE_SIZE : next_page;
 }
 
+static bool describe_gate(Region *region)
+{
+#ifdef HOST_X86_64
+    return technique_on(TECHNIQUE_GATES) &&
+           x86_gate_describe(region->tb->pc, &region->gate);
+#else
+    return false;
+#endif
+}
+
+static bool find_contents(Region *region, int budget)
+{
+    vaddr pc = region->tb->pc;
+
+    region->has_gate = x86_gate_starts_block(pc);
+    if (!region->has_gate) {
+        return region_discover(region, budget);
+    }
+    if (!describe_gate(region)) {
+        return false;
+    }
+    if (region->gate.callback_stub && !region->gate.slot) {
+        region->end = pc + 1;
+        return true;
+    }
+    return region_discover(region, MIN(budget, MAX_GATED_INSNS));
+}
+
 int region_translate(CPUState *cpu, TranslationBlock *tb, int max_insns)
 {
     Region region = { .cpu = cpu, .tb = tb };
@@ -108,7 +148,7 @@ int region_translate(CPUState *cpu, TranslationBlock *tb, int max_insns)
         return 0;
     }
     region.limit = limit_for(tb->pc);
-    if (!region_discover(&region, budget)) {
+    if (!find_contents(&region, budget)) {
         tcg_func_start(s);
         return 0;
     }
