@@ -94,7 +94,7 @@ def photo(side: int) -> bytes:
     lines = [pixels[3 * width * y:3 * width * (y + 1)] for y in range(height)]
     rows = (b"".join(lines[(y + 37 * tile) % height]
                      for tile in range(side // width + 1))[:3 * side] for y in range(side))
-    return f"P6 {side} {side} 255\n".encode() + b"".join(rows)
+    return f"P6\n{side} {side}\n255\n".encode() + b"".join(rows)
 
 
 def av1_film(frames: int) -> bytes:
