@@ -8,10 +8,7 @@ from bench import inputs
 from bench.model import NEAR_NATIVE, Command, Group, Row, Setup, Workload, within
 from bench.system import System
 
-BROTLI = """import brotli, sys
-text = open(sys.argv[1], "rb").read()
-packed = brotli.compress(text, quality=int(sys.argv[2]))
-print(len(packed), sum(brotli.decompress(packed) == text for _ in range(int(sys.argv[3]))))"""
+FONT = 'cp "$0" font.ttf; woff2_compress font.ttf; woff2_decompress font.woff2'
 SIGNATURE = """minisign -G -W -p key.pub -s key >/dev/null
                for i in 1 2 3 4 5 6 7 8; do minisign -S -s key -m "$0" -x signature; done
                minisign -V -q -p key.pub -m "$0" -x signature && echo good; rm key* signature"""
@@ -46,10 +43,11 @@ GROUP = Group("codecs", "Codecs and parsers passed through", [
         system.program("xmlwf"), system.input(inputs.xml_tree, system.size(1_000_000, 10_000))]),
     codec("lz4", "zstd --format=lz4 -9 on 50 MB", "liblz4.so.1", lambda system: [
         system.program("zstd"), "-c", "-9", "--format=lz4", text(system)]),
-    replace(codec("brotli", "Python compresses 50 MB with Brotli at quality 4, and expands it",
+    replace(codec("brotli", "woff2 packs DejaVu Sans with Brotli, and unpacks it",
                   "libbrotlienc.so.1", lambda system: [
-                      system.program("python3"), "-c", BROTLI, text(system), 4, 3],
-                  "auto,brotli-encoder"), portable=False),
+                      system.program("dash"), "-c", FONT,
+                      system.find("usr/share/fonts/truetype/dejavu/DejaVuSans.ttf")],
+                  "auto,brotli-encoder"), portable=False, execs=True),
     replace(codec("sodium", "minisign hashes 50 MB nine times", "libsodium.so.23", lambda system: [
         system.program("dash"), "-c", SIGNATURE, text(system)], "auto,sodium"), execs=True),
 ])

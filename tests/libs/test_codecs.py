@@ -10,13 +10,13 @@ from passthrough.building import passes
 from bench import inputs
 
 JPEG, PNG, WEBP = "libjpeg.so.62", "libpng16.so.16", "libwebp.so.7"
-BROTLI = "python3 -I -S -c 'import sys; sys.path.append(\"/usr/lib/python3/dist-packages\"); " \
-         "import brotli; sys.stdout.buffer.write(brotli.{})'"
+FONT = "/usr/share/fonts/truetype/glyphicons/glyphicons-halflings-regular.ttf"
 PREPARE = f"""
-    cjpeg photo.ppm > photo.jpg; pnmtopng photo.ppm > photo.png; cwebp -quiet photo.ppm -o photo.webp
+    cjpeg photo.ppm > photo.jpg; pnmtopng photo.ppm > photo.png
+    cwebp -quiet photo.ppm -o photo.webp
     head -c 900 photo.png > cut.png; head -c 900 photo.jpg > cut.jpg; head -c 900 tree.xml > cut.xml
     zstd -q --format=lz4 text -o text.lz4
-    {BROTLI.format('compress(open("text", "rb").read())')} > text.br
+    cp {FONT} font.ttf; woff2_compress font.ttf
     minisign -G -W -p public -s secret
 """
 # The library, the LID if it is opt-in, and a command that prints what it has made.
@@ -38,9 +38,12 @@ CASES = {
     "lz4": ("liblz4.so.1", None, "zstd -c -9 --format=lz4 text"),
     "unlz4": ("liblz4.so.1", None, "zstd -dc text.lz4"),
     "brotli": ("libbrotlienc.so.1", "brotli-encoder",
-               BROTLI.format('compress(open("text", "rb").read(), quality=5)')),
-    "unbrotli": ("libbrotlidec.so.1", None, BROTLI.format('decompress(open("text.br", "rb").read())')),
-    "minisign": ("libsodium.so.23", "sodium", "minisign -S -s secret -t note -m text -x /dev/stdout"),
+               "sh -ec 'cp font.ttf $$.ttf; woff2_compress $$.ttf >/dev/null; "
+               "woff2_decompress $$.woff2; cat $$.ttf'"),
+    "unbrotli": ("libbrotlidec.so.1", None,
+                 "sh -ec 'cp font.woff2 $$.woff2; woff2_decompress $$.woff2; cat $$.ttf'"),
+    "minisign": ("libsodium.so.23", "sodium",
+                 "minisign -S -s secret -t note -m text -x /dev/stdout"),
 }
 
 
