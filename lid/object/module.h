@@ -14,11 +14,13 @@ typedef struct LidModule {
     const LidElf *elf;
     uintptr_t bias;
     const LidDescription *description;  /* NULL if no LID has it */
+    char *directory;                    /* of its file, if it is described */
     LidUsage *usage;
     bool cannot_cancel;                 /* known to lack pthread_cancel */
 
     /* The rest is for a native library. */
     LidVerdict *verdict;
+    bool has_run;                       /* or is about to */
     LidFunction *functions;             /* each needs a gate at its @guest */
     size_t function_count;
     GHashTable *by_host;                /* the same, made when first needed */
@@ -28,6 +30,9 @@ typedef struct LidModule {
 
 /* In the order of loading. */
 GPtrArray *lid_modules(void);
+
+/* The bridges that serve @module's calls, or NULL. They may be its group's. */
+const LidBridges *lid_module_bridges(const LidModule *module);
 
 /* Returns the first definition in the guest, or 0. Takes the lock itself. */
 uintptr_t lid_guest_symbol(const char *name);
