@@ -14,12 +14,18 @@
 static LidPolicy policy;
 static LidJudge judge = { .open = lid_host_open, .close = lid_host_close };
 static GPtrArray *modules;
+static const char *why_no_more;
 
 void lid_bind_init(const LidPolicy *wanted)
 {
     policy = *wanted;
     judge.read_constant = policy.read_constant;
     modules = lid_modules();
+}
+
+void lid_bind_no_more(const char *reason)
+{
+    why_no_more = reason;
 }
 
 static LidFunction *add_function(LidModule *module, uint64_t address)
@@ -138,6 +144,9 @@ static char *decide(LidModule *module, const char *path)
 
     if (policy.unavailable) {
         return g_strdup(policy.unavailable);
+    }
+    if (why_no_more && !sibling) {
+        return g_strdup(why_no_more);
     }
     if (!(description->library->flags & LID_LIBRARY_STATELESS) &&
         find_relative(description, false)) {

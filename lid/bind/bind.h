@@ -21,6 +21,9 @@ typedef struct LidPolicy {
 
 void lid_bind_init(const LidPolicy *policy);
 
+/* From now on, only the rest of a native group goes native. */
+void lid_bind_no_more(const char *reason);
+
 /* The guest has mapped @elf. This decides whether it goes native. */
 LidModule *lid_bind(const LidElf *elf, const char *path, uintptr_t bias);
 void lid_unbind(LidModule *module);

@@ -12,6 +12,8 @@ typedef struct Undo {
     uintptr_t *slot, value;
 } Undo;
 
+void (*lid_link_observer)(LidHostObject *object);
+
 static uintptr_t *slot_of(const LidHostObject *object,
                           const LidElfImport *import)
 {
@@ -33,6 +35,9 @@ void lid_link_libc(LidHostObject *object)
         }
     }
     lid_host_protect(object);
+    if (lid_link_observer) {
+        lid_link_observer(object);
+    }
 }
 
 /* Only the program can have moved a variable, by a copy relocation. */

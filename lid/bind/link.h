@@ -11,6 +11,9 @@
 /* At once: the C library's functions. */
 void lid_link_libc(LidHostObject *object);
 
+/* If set, that ends with this. */
+extern void (*lid_link_observer)(LidHostObject *object);
+
 /* Later: what needs the guest's other libraries. */
 void lid_module_link(LidModule *module);
 

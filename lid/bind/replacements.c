@@ -178,8 +178,7 @@ void *lid_libc_function(const LidElfImport *import, bool own_threads)
     return found->closure;
 }
 
-/* Whether a library's calls of @name would reach the guest's own. */
-static bool reaches_guest(const char *name)
+bool lid_libc_reaches_guest(const char *name)
 {
     Replacement *found = find_replacement(name, false);
 
@@ -202,7 +201,7 @@ const char *lid_missed_interposer(const LidElf *elf)
     while (lid_elf_next_import(elf, &cursor, &import)) {
         if (!import.is_defined && lid_libc_is_interposed(import.name) &&
             !is_string_routine(import.name) &&
-            !reaches_guest(import.name) &&
+            !lid_libc_reaches_guest(import.name) &&
             dlsym(dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD), import.name)) {
             return import.name;
         }

@@ -6,6 +6,7 @@
 #include "qemu/osdep.h"
 #include "qemu/log.h"
 #include "qemu.h"
+#include "user-internals.h"
 #include "exec/page-protection.h"
 #include "user/page-protection.h"
 #include "linux-user/cache/stores.h"
@@ -103,9 +104,18 @@ static bool save(GArray *updates, bool exiting, TbcError *error)
     return started || tbc_fail(error, "cannot start the writer");
 }
 
+static bool has_stopped;
+
+void tb_cache_stop_saving(void)
+{
+    has_stopped = true;
+}
+
 void tb_cache_save(bool exiting)
 {
-    if (!cache_stores.user_dir) {
+    /* A tracer would see the writer, and a lender saves for its borrower. */
+    if (!cache_stores.user_dir || has_stopped || task_is_borrower() ||
+        (thread_cpu && get_task_state(thread_cpu)->guest.tracee.is_traced)) {
         return;
     }
     WITH_MMAP_LOCK_GUARD() {

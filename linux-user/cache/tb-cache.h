@@ -27,6 +27,9 @@ int tb_cache_opened(int fd, int flags);
 /* Hands new code to a detached writer, before an exit or an exec. */
 void tb_cache_save(bool exiting);
 
+/* For a confined guest, and one that would notice the writer. */
+void tb_cache_stop_saving(void);
+
 void tb_cache_fork_child(void);
 
 #endif

@@ -17,6 +17,8 @@
 /* Until then, no write needs a second look. */
 static bool process_memory_was_opened;
 
+void (*code_memory_observer)(const char *path, uint64_t start, uint64_t size);
+
 static char *path_of(int fd)
 {
     g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", fd);
@@ -68,6 +70,16 @@ int code_file_opened(int fd, int flags)
     return fd;
 }
 
+void code_was_written(uint64_t start, uint64_t last)
+{
+    WITH_MMAP_LOCK_GUARD() {
+        tb_cache_drop_range(start, last,
+                            "it was written through /proc/PID/mem");
+        guest_object_may_change(start, last);
+        tb_invalidate_phys_range(start, last);
+    }
+}
+
 void code_after_syscall(int number, int fd, abi_long offset, abi_long result)
 {
     vaddr start;
@@ -92,10 +104,10 @@ void code_after_syscall(int number, int fd, abi_long offset, abi_long result)
     }
     start = (offset == -1 ? lseek(fd, 0, SEEK_CUR) - result : offset) -
             guest_base;
-    WITH_MMAP_LOCK_GUARD() {
-        tb_cache_drop_range(start, start + result - 1,
-                            "it was written through /proc/PID/mem");
-        guest_object_may_change(start, start + result - 1);
-        tb_invalidate_phys_range(start, start + result - 1);
+    code_was_written(start, start + result - 1);
+    if (code_memory_observer) {
+        g_autofree char *path = path_of(fd);
+
+        code_memory_observer(path, start + guest_base, result);
     }
 }

@@ -16,6 +16,9 @@ const char *guest_why_inexact(char **guest_environment);
 /* What decides how its code is translated, besides a block's flags. */
 GBytes *guest_cpu_features(CPUArchState *env);
 
+/* The text of /proc/cpuinfo, with a processor for each in the host's. */
+GString *guest_cpuinfo(CPUArchState *env, const char *hosts);
+
 /* Adds the callbacks' return address to the vDSO, while that is writable. */
 void guest_install_callback_stub(vaddr vdso);
 

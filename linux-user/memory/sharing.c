@@ -5,6 +5,10 @@
  */
 #include "qemu/osdep.h"
 #include "qemu/path.h"
+#include "qemu.h"
+#include "user-internals.h"
+#include "exec/tb-flush.h"
+#include "exec/translation-block.h"
 #include "linux-user/memory/sharing.h"
 #include "tcg/techniques.h"
 
@@ -50,4 +54,12 @@ bool mapping_may_be_written(int flags, int fd)
     return !technique_on(TECHNIQUE_SERIAL) || (flags & MAP_ANONYMOUS) ||
            (fcntl(fd, F_GETFL) & O_ACCMODE) != O_RDONLY ||
            !is_installed_file(fd);
+}
+
+void sharing_needs_order(void)
+{
+    if (!tcg_cflags_has(thread_cpu, CF_PARALLEL)) {
+        tcg_cflags_set(thread_cpu, CF_PARALLEL);
+        tb_flush(thread_cpu);
+    }
 }

@@ -9,4 +9,7 @@
 /* False if no process is going to write what this MAP_SHARED mapping shows. */
 bool mapping_may_be_written(int flags, int fd);
 
+/* The kernel is going to write to memory that the guest reads meanwhile. */
+void sharing_needs_order(void);
+
 #endif

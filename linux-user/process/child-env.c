@@ -78,14 +78,14 @@ static bool guest_set_option(const char *entry)
                                              g_str_equal, NULL);
 }
 
-char **child_env_pack(char *const *envp)
+char **child_env_pack(char *const *envp, bool may_set_options)
 {
     GPtrArray *host = g_ptr_array_new();
 
     for (char *const *entry = envp; *entry; entry++) {
         g_ptr_array_add(host, g_strconcat(needs_mask(*entry) ? CHILD_MASK : "",
                                           *entry, NULL));
-        if (guest_set_option(*entry)) {
+        if (may_set_options && guest_set_option(*entry)) {
             g_ptr_array_add(host, g_strdup(*entry));
         }
     }
@@ -94,17 +94,4 @@ char **child_env_pack(char *const *envp)
     }
     g_ptr_array_add(host, NULL);
     return (char **)g_ptr_array_free(host, false);
-}
-
-int child_env_open_proc(CPUArchState *env, int fd)
-{
-    const struct image_info *info = get_task_state(env_cpu(env))->info;
-    size_t size = info->file_string - info->env_strings;
-    g_autofree char *strings = g_malloc(size);
-
-    if (size && copy_from_user(strings, info->env_strings, size)) {
-        errno = EFAULT;
-        return -1;
-    }
-    return qemu_write_full(fd, strings, size) == size ? 0 : -1;
 }

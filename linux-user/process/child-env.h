@@ -12,10 +12,10 @@
 /* Call first. Returns the guest's environment, before -E and -U. */
 char **child_env_init(bool masked);
 
-/* Returns the host environment of a child whose guest is to see @envp. */
-char **child_env_pack(char *const *envp);
-
-/* Fills in /proc/self/environ. */
-int child_env_open_proc(CPUArchState *env, int fd);
+/*
+ * Returns the host environment of a child whose guest is to see @envp. The
+ * QEMU_* variables that the guest has set apply to it if @may_set_options.
+ */
+char **child_env_pack(char *const *envp, bool may_set_options);
 
 #endif

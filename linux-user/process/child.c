@@ -12,8 +12,14 @@
 #include "user-internals.h"
 #include "user/safe-syscall.h"
 #include "special-errno.h"
+#include "linux-user/limits/limits.h"
 #include "linux-user/process/child.h"
 #include "linux-user/process/child-env.h"
+#include "linux-user/process/spare.h"
+#include "linux-user/sandbox/landlock.h"
+#include "linux-user/sandbox/seccomp.h"
+#include "linux-user/task/carried.h"
+#include "linux-user/trace/tracee.h"
 #include "linux-user/settings/location.h"
 #include "linux-user/memory/low-addresses.h"
 #include "linux-user/report/report.h"
@@ -59,19 +65,29 @@ static void add_flag(GPtrArray *argv, const char *flag, const char *value)
     }
 }
 
-static char **emulator_command(const Program *program, char **host_env)
+/* @spare is the descriptor of the spare emulator, or -1 for this one. */
+static char **emulator_command(const Program *program, char **host_env,
+                               int spare)
 {
     g_autofree char *fd = g_strdup_printf("%d", program->fd);
+    GSList *words = spare < 0 ? launcher : NULL;
     GPtrArray *argv = g_ptr_array_new();
 
-    for (GSList *word = launcher; word; word = word->next) {
+    for (GSList *word = words; word; word = word->next) {
         g_ptr_array_add(argv, g_strdup(word->data));
     }
     g_ptr_array_add(argv, g_strdup(location_self()));
     add_flag(argv, "inherit", NULL);
-    for (GSList *word = launcher; word; word = word->next) {
+    for (GSList *word = words; word; word = word->next) {
         add_flag(argv, "launcher", word->data);
     }
+    if (spare >= 0) {
+        carried_add(argv, SPARE_KEY, "%d", spare);
+    }
+    limits_carry(argv);
+    landlock_carry(argv);
+    seccomp_carry(argv);
+    trace_carry(argv);
     settings_append_flags(argv);
     for (GSList *item = inherited_flags; item; item = item->next) {
         const InheritedFlag *inherited = item->data;
@@ -98,44 +114,91 @@ static int host_exec(const char *path, char *const *argv, char *const *envp)
     return errno;
 }
 
-static int exec_emulator(const Program *program, char **envp)
-{
-    g_auto(GStrv) host_env = child_env_pack(envp);
-    g_auto(GStrv) argv = emulator_command(program, host_env);
-    int error = ENOENT;
-
-    fcntl(program->fd, F_SETFD, 0);
-    low_addresses_request();
-    if (!launcher) {
-        /* This works even if the file is outside our root, or is gone. */
-        error = host_exec("/proc/self/exe", argv, host_env);
-    }
-    if (error == ENOENT) {
-        error = host_exec(argv[0], argv, host_env);
-    }
-    low_addresses_withdraw();
-    fcntl(program->fd, F_SETFD, FD_CLOEXEC);
-    return error;
-}
-
-static int exec_kernel(const ProgramRequest *request, char **envp)
-{
-    g_autofree char *path = program_host_path(request->sysroot, request->name);
-
-    if (request->dirfd == AT_FDCWD && !request->flags) {
-        return host_exec(path, request->argv, envp);
-    }
-    safe_syscall(__NR_execveat, request->dirfd, path, request->argv, envp,
-                 request->flags);
-    return errno;
-}
-
 static bool root_has_changed(void)
 {
     struct stat root;
 
     return stat("/", &root) < 0 || root.st_dev != starting_root.st_dev ||
            root.st_ino != starting_root.st_ino;
+}
+
+/* Neither a filter nor a tracer could follow the program to the kernel. */
+static bool must_stay_emulated(void)
+{
+    return current_task()->filter || current_task()->tracee.is_traced;
+}
+
+static void set_command(Exec *exec, int spare)
+{
+    g_strfreev(exec->command);
+    exec->command = emulator_command(&exec->program, exec->host_env, spare);
+}
+
+static int exec_spare(Exec *exec)
+{
+    bool is_needed = spare_is_running() || landlock_is_in_force() ||
+                     root_has_changed();
+    int spare = is_needed ? spare_open() : -1, error;
+
+    if (spare < 0) {
+        return ENOENT;
+    }
+    set_command(exec, spare);
+    safe_syscall(__NR_execveat, spare, "", exec->command, exec->host_env,
+                 AT_EMPTY_PATH);
+    error = errno;
+    close(spare);
+    return error == E2BIG || error == QEMU_ERESTARTSYS ? error : ENOENT;
+}
+
+static int exec_emulator(Exec *exec)
+{
+    int error;
+
+    exec->host_env = child_env_pack(exec->envp, !must_stay_emulated());
+    fcntl(exec->program.fd, F_SETFD, 0);
+    low_addresses_request();
+    trace_hold_marks(true);
+
+    error = exec_spare(exec);
+    if (error == ENOENT) {
+        set_command(exec, -1);
+    }
+    if (error == ENOENT && !launcher) {
+        /* This works even if the file is outside our root, or is gone. */
+        error = host_exec("/proc/self/exe", exec->command, exec->host_env);
+    }
+    if (error == ENOENT) {
+        error = host_exec(exec->command[0], exec->command, exec->host_env);
+    }
+
+    trace_hold_marks(false);
+    low_addresses_withdraw();
+    fcntl(exec->program.fd, F_SETFD, FD_CLOEXEC);
+    return error;
+}
+
+static int exec_kernel(Exec *exec)
+{
+    const ProgramRequest *request = &exec->request;
+    struct rlimit limits[LIMIT_COUNT];
+    int error;
+
+    if (must_stay_emulated()) {
+        return EPERM;
+    }
+    g_free(exec->host_path);
+    exec->host_path = program_host_path(request->sysroot, request->name);
+    limits_impose_on_host(limits);
+    if (request->dirfd == AT_FDCWD && !request->flags) {
+        error = host_exec(exec->host_path, request->argv, exec->envp);
+    } else {
+        safe_syscall(__NR_execveat, request->dirfd, exec->host_path,
+                     request->argv, exec->envp, request->flags);
+        error = errno;
+    }
+    limits_lift_from_host(limits);
+    return error;
 }
 
 /* A search of PATH fails earlier, and so never gets here. */
@@ -145,49 +208,70 @@ static void before_exec(void)
     tb_cache_save(false);
 }
 
-static int exec_guest(const ProgramRequest *request, const Program *program,
-                      char **envp)
+static int exec_guest(Exec *exec)
 {
     int error;
 
+    /* Before Linux 6.8, only a real exec shows whether Landlock allows it. */
+    if (landlock_is_in_force() && !program_can_ask_kernel()) {
+        return exec_kernel(exec);
+    }
     /* Only the kernel can grant privileges; a new root may lack our files. */
-    if (program->privileged || root_has_changed()) {
-        error = exec_kernel(request, envp);
+    if ((exec->program.privileged || root_has_changed()) &&
+        !must_stay_emulated()) {
+        error = exec_kernel(exec);
         if (error != ENOEXEC) {
             return error;
         }
     }
-    error = exec_emulator(program, envp);
+    error = exec_emulator(exec);
     if (error == E2BIG || error == QEMU_ERESTARTSYS) {
         return error;
     }
-    return exec_kernel(request, envp);
+    return exec_kernel(exec);
 }
 
-int child_exec(ProgramRequest *request, const char *own_path, char **envp)
+int child_exec(Exec *exec)
 {
-    Program program = PROGRAM_INIT;
+    ProgramRequest *request = &exec->request;
+    Program *program = &exec->program;
+    bool is_ours = settings.child_exec || must_stay_emulated();
     const char *name = request->name;
     int error;
 
-    request->name = own_path ?: name;
-    if (settings.child_exec && !own_path) {
+    request->name = exec->own_path ?: name;
+    if (is_ours && !exec->own_path) {
         request->sysroot = child_sysroot;
     }
-    error = -program_resolve(request, &program);
+    error = -program_resolve(request, program);
     if (!error) {
         before_exec();
     }
-    if (!settings.child_exec || (!error && program.fd < 0)) {
-        error = exec_kernel(request, envp);
-    } else if (!error) {
-        if (own_path) {
-            g_free(program.execfn);
-            program.execfn = g_strdup(name);
-        }
-        error = exec_guest(request, &program, envp);
+    if (!error && program->fd < 0 && must_stay_emulated()) {
+        /* A shell runs a script without "#!" itself, after this error. */
+        return program_is_text(request) ? ENOEXEC : EPERM;
     }
-    program_clear(&program);
-    errno = error;
-    return -1;
+    if (error ? !is_ours : !is_ours || program->fd < 0) {
+        return exec_kernel(exec);
+    }
+    if (!error && exec->own_path) {
+        g_free(program->execfn);
+        program->execfn = g_strdup(name);
+    }
+    return error ?: exec_guest(exec);
+}
+
+void child_exec_free(Exec *exec)
+{
+    if (exec) {
+        exec->program.fd = -1;
+        program_clear(&exec->program);
+        g_free((void *)exec->request.argv);
+        g_free(exec->envp);
+        g_free(exec->own_path);
+        g_free(exec->host_path);
+        g_strfreev(exec->command);
+        g_strfreev(exec->host_env);
+        g_free(exec);
+    }
 }

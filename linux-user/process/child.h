@@ -18,10 +18,19 @@ void child_inherit_flag(const char *flag, const char *variable,
 /* Adds to the command that starts the emulator, where exec alone will not. */
 void child_add_launcher_word(const char *word);
 
-/*
- * The guest's execveat; returns -1 and sets errno. @own_path is the guest's
- * program if @request names /proc/self/exe, and otherwise NULL.
- */
-int child_exec(ProgramRequest *request, const char *own_path, char **envp);
+/* An exec in progress, with all that it has allocated. */
+typedef struct Exec {
+    ProgramRequest request;     /* whose strings are the guest's */
+    char **envp;                /* as are these */
+    char *own_path;             /* the program that a /proc/PID/exe names */
+    Program program;
+    char *host_path, **command, **host_env;
+} Exec;
+
+/* Returns only with an errno. */
+int child_exec(Exec *exec);
+
+/* Closes no descriptor, as those may be another process's. Takes NULL. */
+void child_exec_free(Exec *exec);
 
 #endif

@@ -53,18 +53,24 @@ char *program_host_path(const char *sysroot, const char *name)
  * Since Linux 6.8 execve opens the file before it reads the arguments, so a
  * call with a bad argument pointer reports on the file and can run nothing.
  */
-static bool is_open_for_writing(const char *path)
+static int kernels_verdict(const char *path)
 {
     char *const no_strings[] = { NULL };
     const uintptr_t unreadable = -sizeof(char *);
 
-    return syscall(SYS_execve, path, unreadable, no_strings) < 0 &&
-           errno == ETXTBSY;
+    syscall(SYS_execve, path, unreadable, no_strings);
+    return errno;
+}
+
+bool program_can_ask_kernel(void)
+{
+    return kernels_verdict("/") != EFAULT;
 }
 
 static int open_executable(const char *path, int flags, int *fd)
 {
     struct stat st;
+    int verdict;
 
     if (fstatat(AT_FDCWD, path, &st, flags & AT_SYMLINK_NOFOLLOW) < 0) {
         return -errno;
@@ -75,8 +81,9 @@ static int open_executable(const char *path, int flags, int *fd)
     if (faccessat(AT_FDCWD, path, X_OK, AT_EACCESS) < 0 && errno == EACCES) {
         return -EACCES;
     }
-    if (is_open_for_writing(path)) {
-        return -ETXTBSY;
+    verdict = kernels_verdict(path);
+    if (verdict == ETXTBSY || verdict == EACCES) {
+        return -verdict;
     }
     *fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     return *fd < 0 ? NOT_OURS : 0;
@@ -95,6 +102,20 @@ bool program_is_guest(int fd)
 
     return pread(fd, &header, sizeof(header), 0) == sizeof(header) &&
            is_guest_header(&header);
+}
+
+bool program_is_text(const ProgramRequest *request)
+{
+    g_autofree char *path = program_host_path(request->sysroot, request->name);
+    int fd = openat(request->dirfd, path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    char start[SELFMAG] = "";
+    bool is_text = fd >= 0 && read(fd, start, sizeof(start)) >= 0 &&
+                   memcmp(start, ELFMAG, SELFMAG) && memcmp(start, "#!", 2);
+
+    if (fd >= 0) {
+        close(fd);
+    }
+    return is_text;
 }
 
 bool program_matches_binfmt(int fd)

@@ -35,6 +35,12 @@ int program_resolve(const ProgramRequest *request, Program *program);
 void program_clear(Program *program);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Program, program_clear)
 
+/* Whether that includes what security modules, such as Landlock, would say. */
+bool program_can_ask_kernel(void);
+
+/* Tells whether the file is neither an ELF file nor a "#!" script. */
+bool program_is_text(const ProgramRequest *request);
+
 /* Tells whether @fd starts like a guest executable. */
 bool program_is_guest(int fd);
 

@@ -52,7 +52,8 @@ void report_init(void)
         return;
     }
     fd = open_report();
-    if (fd < 0) {
+    /* A parent may have confined its children, who must run all the same. */
+    if (fd < 0 && !settings.inherited) {
         error_report("cannot write the report %s: %s", settings.report,
                      strerror(errno));
         exit(EXIT_FAILURE);

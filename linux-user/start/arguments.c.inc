@@ -21,4 +21,6 @@ SETTINGS_OPTIONS(SETTING_ARGUMENT)
   "internal: the program is already open" },
 { "execfn", "", true, first_program_set_name, "path",
   "internal: the name by which the program was executed" },
+{ "carry", "", true, carried_note, "key=value",
+  "internal: state that lasts over an exec" },
 #endif

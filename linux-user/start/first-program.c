@@ -4,7 +4,6 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
-#include <sys/prctl.h>
 #include "qemu/cutils.h"
 #include "qemu/error-report.h"
 #include "qemu.h"
@@ -12,6 +11,7 @@
 #include "linux-user/process/program.h"
 #include "linux-user/settings/location.h"
 #include "linux-user/start/first-program.h"
+#include "linux-user/task/record.h"
 
 const char *first_program_name;
 static int program_fd = -1;
@@ -59,10 +59,6 @@ int first_program_open(const char *sysroot, int *argc, char ***argv,
     int fd = program_fd, other, open_errno;
 
     if (fd >= 0) {
-        g_autofree char *name = g_path_get_basename(first_program_name ?:
-                                                    exec_path);
-
-        prctl(PR_SET_NAME, name);
         return fd;
     }
     fd = open(exec_path, O_RDONLY);
@@ -86,6 +82,7 @@ bool first_program_find_real_path(int fd)
 {
     g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", fd);
 
+    record_mark_program(fd);
     return readlink(link, real_exec_path, sizeof(real_exec_path) - 1) > 0 ||
            realpath(exec_path, real_exec_path);
 }

@@ -6,6 +6,7 @@
 #include "qemu/osdep.h"
 #include "qemu/error-report.h"
 #include "qemu.h"
+#include "linux-user/limits/stack.h"
 #include "linux-user/process/child-env.h"
 #include "linux-user/process/child.h"
 #include "linux-user/settings/location.h"
@@ -49,6 +50,9 @@ void options_note_variable(const char *flag, const char *variable,
     };
     g_autofree char *path = NULL;
 
+    if (!strcmp(flag, "s")) {
+        stack_size_is_fixed();
+    }
     if (*variable && !settings_has_flag(flag) &&
         !g_strv_contains(not_inherited, flag)) {
         if (!strcmp(flag, "D")) {

@@ -9,6 +9,7 @@
 /* What the rows in arguments.c.inc need. */
 #include "linux-user/process/child.h"
 #include "linux-user/settings/settings.h"
+#include "linux-user/task/carried.h"
 #include "tcg/techniques.h"
 
 /* Call first. Returns the guest's environment. */

@@ -7,16 +7,20 @@
  */
 #include "qemu/osdep.h"
 #include <linux/binfmts.h>
-#include <sys/syscall.h>
 #include "qemu.h"
 #include "elf.h"
 #include "user-internals.h"
-#include "user/safe-syscall.h"
+#include "exec/page-protection.h"
+#include "user-mmap.h"
 #include "lid/libc/fork.h"
 #include "linux-user/cache/tb-cache.h"
+#include "linux-user/calls/dispatch.h"
+#include "linux-user/clone/thread.h"
+#include "linux-user/clone/vfork.h"
 #include "linux-user/code/checked.h"
 #include "linux-user/code/file-writes.h"
 #include "linux-user/guest/cpu.h"
+#include "linux-user/limits/stack.h"
 #include "linux-user/memory/address-space.h"
 #include "linux-user/memory/sharing.h"
 #include "linux-user/object/guest-object.h"
@@ -24,17 +28,25 @@
 #include "linux-user/pages/large-pages.h"
 #include "linux-user/passthrough/native-signal.h"
 #include "linux-user/passthrough/passthrough.h"
-#include "linux-user/process/child.h"
-#include "linux-user/process/child-env.h"
-#include "linux-user/process/vfork.h"
 #include "linux-user/report/profile.h"
 #include "linux-user/report/report.h"
 #include "linux-user/start/first-program.h"
+#include "linux-user/start/guest-start.h"
 #include "linux-user/start/options.h"
+#include "linux-user/task/qemu-calls.h"
+#include "linux-user/trace/hooks.h"
 
 /* start/ */
 
 const char *first_program_name;
+
+void guest_start_inherit(void)
+{
+}
+
+void guest_start_run(CPUArchState *env)
+{
+}
 
 char **options_begin(int argc, char **argv)
 {
@@ -84,21 +96,67 @@ bool first_program_has_original_argv0(void)
     return qemu_getauxval(AT_FLAGS) & AT_FLAGS_PRESERVE_ARGV0;
 }
 
-/* process/ */
+/* calls/ */
 
-int child_exec(ProgramRequest *request, const char *own_path, char **envp)
+abi_long calls_dispatch(CPUArchState *env, int number, abi_long arg1,
+                        abi_long arg2, abi_long arg3, abi_long arg4,
+                        abi_long arg5, abi_long arg6, abi_long arg7,
+                        abi_long arg8)
 {
-    return safe_syscall(__NR_execveat, request->dirfd,
-                        own_path ?: request->name, request->argv, envp,
-                        request->flags);
+    return do_syscall1(env, number, arg1, arg2, arg3, arg4, arg5, arg6, arg7,
+                       arg8);
 }
 
-int child_env_open_proc(CPUArchState *env, int fd)
+/* limits/ */
+
+abi_ulong stack_first_size(abi_ulong qemus_size)
 {
-    for (char **entry = environ; *entry; entry++) {
-        dprintf(fd, "%s%c", *entry, 0);
-    }
-    return 0;
+    return qemus_size;
+}
+
+abi_long stack_map(abi_ulong size, int prot)
+{
+    return target_mmap(0, size, prot, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+}
+
+/* trace/ */
+
+int trace_unmark_signal(int host_sig, siginfo_t *info)
+{
+    return host_sig;
+}
+
+int trace_signal(CPUArchState *env, int sig, target_siginfo_t *info)
+{
+    return sig;
+}
+
+void trace_enter_handler(CPUArchState *env,
+                         const struct target_sigaction *action)
+{
+}
+
+void trace_resume_guest(CPUArchState *env)
+{
+}
+
+void trace_fatal_signal(CPUArchState *env, int sig)
+{
+}
+
+void trace_raise(int host_sig)
+{
+    raise(host_sig);
+}
+
+/* clone/ */
+
+void thread_inherit(TaskState *child, const TaskState *parent)
+{
+}
+
+void thread_start(CPUArchState *env)
+{
 }
 
 pid_t vfork_fork(CPUArchState *env, unsigned int flags)

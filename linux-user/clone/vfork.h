@@ -7,8 +7,8 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#ifndef LINUX_USER_PROCESS_VFORK_H
-#define LINUX_USER_PROCESS_VFORK_H
+#ifndef LINUX_USER_CLONE_VFORK_H
+#define LINUX_USER_CLONE_VFORK_H
 
 /* Forks, between fork_start() and fork_end(). @flags are the guest's. */
 pid_t vfork_fork(CPUArchState *env, unsigned int flags);

@@ -10,7 +10,8 @@
 #include <sched.h>
 #include "qemu.h"
 #include "user-internals.h"
-#include "linux-user/process/vfork.h"
+#include "linux-user/clone/fork.h"
+#include "linux-user/clone/vfork.h"
 
 /* Away from the guest's usual numbers, yet in the kernel's initial table. */
 #define CHILD_PIPE_FD 60
@@ -46,7 +47,7 @@ static bool still_holds_pipe(const Vfork *vfork)
 
 static pid_t plain_fork(void)
 {
-    pid_t pid = fork();
+    pid_t pid = fork_host();
 
     /* A grandchild must not keep its grandparent waiting. */
     if (pid == 0 && to_parent) {

@@ -1,0 +1,18 @@
+/*
+ * A child with a copy of this process's memory, whatever its other flags
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef LINUX_USER_CLONE_FORK_H
+#define LINUX_USER_CLONE_FORK_H
+
+#include <linux/sched.h>
+#include "linux-user/task/call.h"
+
+/* @args has the top of the stack, and the guest's signal and pointers. */
+abi_long fork_clone(CPUArchState *env, const struct clone_args *args);
+
+/* The host's part of that, between fork_start() and fork_end(). */
+pid_t fork_host(void);
+
+#endif

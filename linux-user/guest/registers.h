@@ -1,0 +1,47 @@
+/*
+ * The guest's interface: its registers, as filters and debuggers see them
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef LINUX_USER_GUEST_REGISTERS_H
+#define LINUX_USER_GUEST_REGISTERS_H
+
+#include <linux/seccomp.h>
+#include "qemu.h"
+
+/* Room for any guest's. */
+typedef struct GuestRegisters {
+    uint64_t general[32];
+    uint8_t vector[1024];
+} GuestRegisters;
+
+void guest_registers_save(CPUArchState *env, GuestRegisters *registers);
+void guest_registers_load(CPUArchState *env, const GuestRegisters *registers);
+
+/* The part that an ELF note such as NT_PRSTATUS names, or NULL. */
+void *guest_register_set(GuestRegisters *registers, int note, size_t *size);
+
+/* The note that a request such as PTRACE_GETREGS stands for, or 0. */
+int guest_request_note(int request, bool *is_write);
+
+/* PTRACE_PEEKUSER and PTRACE_POKEUSER. They fail with EIO. */
+bool guest_peek_user(const GuestRegisters *registers, uint64_t offset,
+                     uint64_t *value);
+bool guest_poke_user(GuestRegisters *registers, uint64_t offset,
+                     uint64_t value);
+
+/* The system call that the thread is in. */
+void guest_describe_call(CPUArchState *env, struct seccomp_data *call);
+abi_long guest_call_result(CPUArchState *env);
+void guest_set_call_result(CPUArchState *env, abi_long result);
+
+/* Whether strict mode allows it. */
+bool guest_call_is_basic(const struct seccomp_data *call);
+
+/* Has the thread make that call again. */
+void guest_repeat_call(CPUArchState *env);
+
+/* Makes each instruction trap, or not. Returns whether it did before. */
+bool guest_set_stepping(CPUArchState *env, bool on);
+
+#endif

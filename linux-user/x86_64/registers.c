@@ -1,0 +1,194 @@
+/*
+ * The x86-64 guest's registers, as filters and debuggers see them
+ *
+ * Compare the kernel's arch/x86/kernel/ptrace.c.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "qemu/osdep.h"
+#include <linux/audit.h>
+#include "elf.h"
+#include "linux-user/guest/registers.h"
+#include "linux-user/task/call.h"
+
+/* struct user_regs_struct */
+enum {
+    R15, R14, R13, R12, RBP, RBX, R11, R10, R9, R8, RAX, RCX, RDX, RSI, RDI,
+    ORIG_RAX, RIP, CS, EFLAGS, RSP, SS, FS_BASE, GS_BASE, DS, ES, FS, GS,
+    REGISTER_COUNT
+};
+
+/* Linux's, which QEMU's descriptor table does not follow. */
+#define CODE_SELECTOR 0x33
+#define STACK_SELECTOR 0x2b
+
+#define USER_DEBUG_REGISTERS 848
+#define USER_SIZE 912
+#define DEBUG_CONTROL (USER_DEBUG_REGISTERS + 7 * 8)
+#define DEBUG_ENABLE_BITS 0xff
+
+#define WRITABLE_FLAGS (CC_C | CC_P | CC_A | CC_Z | CC_S | CC_O | TF_MASK | \
+                        DF_MASK | NT_MASK | AC_MASK)
+
+#define FXSAVE_SIZE 512
+#define FXSAVE_XCR0 464
+#define XSAVE_SIZE 832
+#define XSAVE_PARTS (XSTATE_FP_MASK | XSTATE_SSE_MASK | XSTATE_YMM_MASK)
+#define NOTE_XSTATE 0x202
+
+enum { GETREGS = 12, SETREGS, GETFPREGS, SETFPREGS };
+
+static const int places[CPU_NB_REGS] = {
+    RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15
+};
+
+static uint64_t saved_parts(CPUX86State *env)
+{
+    return env->features[FEAT_1_ECX] & CPUID_EXT_XSAVE ?
+           env->xcr0 & XSAVE_PARTS : 0;
+}
+
+void guest_registers_save(CPUX86State *env, GuestRegisters *registers)
+{
+    uint64_t *general = registers->general;
+
+    memset(registers, 0, sizeof(*registers));
+    for (int i = 0; i < CPU_NB_REGS; i++) {
+        general[places[i]] = env->regs[i];
+    }
+    general[ORIG_RAX] = guest_task(env)->in_call ?
+                        get_task_state(env_cpu(env))->orig_ax : -1;
+    general[RIP] = env->eip;
+    general[EFLAGS] = env->eflags;
+    general[CS] = CODE_SELECTOR;
+    general[SS] = STACK_SELECTOR;
+    general[FS_BASE] = env->segs[R_FS].base;
+    general[GS_BASE] = env->segs[R_GS].base;
+
+    if (saved_parts(env)) {
+        cpu_x86_xsave(env, registers->vector, XSAVE_SIZE, saved_parts(env));
+    } else {
+        cpu_x86_fxsave(env, registers->vector, FXSAVE_SIZE);
+    }
+    stq_le_p(registers->vector + FXSAVE_XCR0, saved_parts(env));
+}
+
+void guest_registers_load(CPUX86State *env, const GuestRegisters *registers)
+{
+    const uint64_t *general = registers->general;
+    void *vector = (void *)registers->vector;
+
+    for (int i = 0; i < CPU_NB_REGS; i++) {
+        env->regs[i] = general[places[i]];
+    }
+    get_task_state(env_cpu(env))->orig_ax = general[ORIG_RAX];
+    guest_task(env)->in_call = (int)general[ORIG_RAX] != -1;
+    env->eip = general[RIP];
+    env->eflags = (env->eflags & ~WRITABLE_FLAGS) |
+                  (general[EFLAGS] & WRITABLE_FLAGS);
+    env->segs[R_FS].base = general[FS_BASE];
+    env->segs[R_GS].base = general[GS_BASE];
+
+    if (saved_parts(env)) {
+        cpu_x86_xrstor(env, vector, XSAVE_SIZE, saved_parts(env));
+    } else {
+        cpu_x86_fxrstor(env, vector, FXSAVE_SIZE);
+    }
+}
+
+void *guest_register_set(GuestRegisters *registers, int note, size_t *size)
+{
+    switch (note) {
+    case NT_PRSTATUS:
+        *size = REGISTER_COUNT * sizeof(uint64_t);
+        return registers->general;
+    case NT_PRFPREG:
+        *size = FXSAVE_SIZE;
+        return registers->vector;
+    case NOTE_XSTATE:
+        *size = XSAVE_SIZE;
+        return ldq_le_p(registers->vector + FXSAVE_XCR0) ? registers->vector
+                                                         : NULL;
+    default:
+        return NULL;
+    }
+}
+
+int guest_request_note(int request, bool *is_write)
+{
+    *is_write = request == SETREGS || request == SETFPREGS;
+    return request == GETREGS || request == SETREGS ? NT_PRSTATUS :
+           request == GETFPREGS || request == SETFPREGS ? NT_PRFPREG : 0;
+}
+
+bool guest_peek_user(const GuestRegisters *registers, uint64_t offset,
+                     uint64_t *value)
+{
+    *value = offset / 8 < REGISTER_COUNT ? registers->general[offset / 8] : 0;
+    return offset % 8 == 0 && offset < USER_SIZE;
+}
+
+/* Debug registers may be written, as long as none is switched on. */
+bool guest_poke_user(GuestRegisters *registers, uint64_t offset, uint64_t value)
+{
+    if (offset % 8 == 0 && offset / 8 < REGISTER_COUNT) {
+        registers->general[offset / 8] = value;
+        return true;
+    }
+    return offset % 8 == 0 && offset >= USER_DEBUG_REGISTERS &&
+           offset < USER_SIZE &&
+           !(offset == DEBUG_CONTROL && (value & DEBUG_ENABLE_BITS));
+}
+
+void guest_describe_call(CPUX86State *env, struct seccomp_data *call)
+{
+    static const int arguments[2][6] = {
+        { R_EDI, R_ESI, R_EDX, R_R10, R_R8, R_R9 },
+        { R_EBX, R_ECX, R_EDX, R_ESI, R_EDI, R_EBP },
+    };
+    bool is_compat = guest_task(env)->call_is_compat;
+
+    call->nr = get_task_state(env_cpu(env))->orig_ax;
+    call->arch = is_compat ? AUDIT_ARCH_I386 : AUDIT_ARCH_X86_64;
+    call->instruction_pointer = env->eip;
+    for (int i = 0; i < ARRAY_SIZE(call->args); i++) {
+        target_ulong value = env->regs[arguments[is_compat][i]];
+
+        call->args[i] = is_compat ? (uint32_t)value : value;
+    }
+}
+
+abi_long guest_call_result(CPUX86State *env)
+{
+    return env->regs[R_EAX];
+}
+
+void guest_set_call_result(CPUX86State *env, abi_long result)
+{
+    env->regs[R_EAX] = result;
+}
+
+bool guest_call_is_basic(const struct seccomp_data *call)
+{
+    enum { EXIT32 = 1, READ32 = 3, WRITE32 = 4 };
+
+    if (call->arch == AUDIT_ARCH_I386) {
+        return call->nr == READ32 || call->nr == WRITE32 || call->nr == EXIT32;
+    }
+    return call->nr == TARGET_NR_read || call->nr == TARGET_NR_write ||
+           call->nr == TARGET_NR_exit || call->nr == TARGET_NR_rt_sigreturn;
+}
+
+void guest_repeat_call(CPUX86State *env)
+{
+    env->regs[R_EAX] = get_task_state(env_cpu(env))->orig_ax;
+    env->eip -= 2;
+}
+
+bool guest_set_stepping(CPUX86State *env, bool on)
+{
+    bool was_on = env->eflags & TF_MASK;
+
+    env->eflags = on ? env->eflags | TF_MASK : env->eflags & ~TF_MASK;
+    return was_on;
+}
