@@ -178,13 +178,22 @@ void *lid_libc_function(const LidElfImport *import, bool own_threads)
     return found->closure;
 }
 
-bool lid_libc_reaches_guest(const char *name)
+/* Whether a library's calls of @name would reach the guest's own. */
+static bool reaches_guest(const char *name)
 {
     Replacement *found = find_replacement(name, false);
 
     return found && found->import->kind != LID_IMPORT_PATH &&
            found->import->kind != LID_IMPORT_HOST &&
            found->import->kind != LID_IMPORT_EMULATE;
+}
+
+bool lid_libc_avoids_host(const char *name)
+{
+    Replacement *found = usual ? g_hash_table_lookup(usual, name) : NULL;
+
+    return found && found->import->kind != LID_IMPORT_PATH &&
+           found->import->kind != LID_IMPORT_HOST;
 }
 
 /* Whoever defines these, they give the same results. */
@@ -201,7 +210,7 @@ const char *lid_missed_interposer(const LidElf *elf)
     while (lid_elf_next_import(elf, &cursor, &import)) {
         if (!import.is_defined && lid_libc_is_interposed(import.name) &&
             !is_string_routine(import.name) &&
-            !lid_libc_reaches_guest(import.name) &&
+            !reaches_guest(import.name) &&
             dlsym(dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD), import.name)) {
             return import.name;
         }

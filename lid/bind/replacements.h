@@ -13,8 +13,8 @@
 void *lid_libc_function(const LidElfImport *import, bool own_threads);
 uintptr_t lid_libc_variable(const char *name);
 
-/* Whether a library's calls of @name would reach the guest's own. */
-bool lid_libc_reaches_guest(const char *name);
+/* Whether the guest does the work of @name for every library. */
+bool lid_libc_avoids_host(const char *name);
 
 /* Returns an interposed function that the host's @elf would miss, or NULL. */
 const char *lid_missed_interposer(const LidElf *elf);

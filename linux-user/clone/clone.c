@@ -16,6 +16,7 @@
 #include "linux-user/process/spare.h"
 #include "linux-user/clone/thread.h"
 #include "linux-user/sandbox/seccomp.h"
+#include "linux-user/task/record.h"
 #include "linux-user/task/robust-list.h"
 #include "linux-user/trace/tracee.h"
 #include "signal-common.h"
@@ -54,11 +55,22 @@ static void announce(void *opaque, abi_long result)
     sem_post(&start->has_started);
 }
 
+static void replace_lender(pid_t old, pid_t new)
+{
+    for (int i = 0; i < RECORD_LENDERS; i++) {
+        if (qatomic_cmpxchg(&own_record.lenders[i], old, new) == old) {
+            return;
+        }
+    }
+}
+
 static G_NORETURN void lend_thread(CPUArchState *env, ThreadStart *start)
 {
     struct clone_args args = *start->borrower;
 
+    replace_lender(0, qemu_get_thread_id());
     borrow_clone(env, &args, announce, start);
+    replace_lender(qemu_get_thread_id(), 0);
     for (;;) {
         get_task_state(env_cpu(env))->signal_pending = 0;
         call_qemu(&(Call) { env, TARGET_NR_exit });

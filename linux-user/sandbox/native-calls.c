@@ -32,7 +32,7 @@ static bool is_libc_function(const char *name)
 static bool may_call_kernel(const LidElfImport *import)
 {
     return !import->is_defined && !libc_function_is_harmless(import->name) &&
-           !lid_libc_reaches_guest(import->name) &&
+           !lid_libc_avoids_host(import->name) &&
            is_libc_function(import->name);
 }
 

@@ -13,6 +13,7 @@
 #include <sys/resource.h>
 
 #define RECORD_CHANGES 32
+#define RECORD_LENDERS 64
 
 typedef struct MemoryLimit {
     struct rlimit value;
@@ -34,6 +35,9 @@ typedef struct ProcessRecord {
     uint64_t stack;
 
     MemoryLimit limits[LIMIT_COUNT];
+
+    /* Threads of the emulator's own, which no tracer may stop. */
+    pid_t lenders[RECORD_LENDERS];
 
     /* A ring of what tracers have written to, and the span of it all. */
     GuestRange changes[RECORD_CHANGES], all_changes;

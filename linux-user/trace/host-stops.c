@@ -151,13 +151,21 @@ static HostStop examine(pid_t tid, siginfo_t *info)
     return trace_mark_of(info) == MARK_STOP ? HOST_GUEST : HOST_SIGNAL;
 }
 
+static void start_thread(pid_t tid);
+
 /* Lets the tracee go on, if its stop is of no interest. */
 static bool pass(pid_t tid, HostStop kind, siginfo_t *info)
 {
     if (kind == HOST_SIGNAL) {
         pass_signal(tid, info);
     } else if (kind == HOST_EVENT) {
+        unsigned long message = 0;
+
+        host_ptrace(PTRACE_GETEVENTMSG, tid, 0, (uintptr_t)&message);
         host_ptrace(PTRACE_CONT, tid, 0, 0);
+        if (info->si_code >> 8 == PTRACE_EVENT_CLONE) {
+            start_thread(message);
+        }
     }
     return kind == HOST_SIGNAL || kind == HOST_EVENT;
 }
@@ -308,6 +316,24 @@ static int park(pid_t tid, Stopped *stopped)
     waitid(P_PID, tid, &info, WSTOPPED | WNOHANG | __WALL);
     find(tid, true)->stop_is_early = stopped->stop.code != STOP_PARKED;
     return error;
+}
+
+/* Its creator waits for it to start, before it can report the event. */
+static void start_thread(pid_t tid)
+{
+    siginfo_t info, unreported = { 0 };
+    Stopped stopped;
+
+    if (await(tid, SEIZE_POLLS, &info) != HOST_GROUP) {
+        return;
+    }
+    waitid(P_PID, tid, &unreported, WSTOPPED | WNOHANG | __WALL);
+    if (unreported.si_pid) {
+        request(tid, MARK_INTERRUPT);
+        host_ptrace(PTRACE_CONT, tid, 0, 0);
+    } else {
+        park(tid, &stopped);
+    }
 }
 
 int host_stops_read(pid_t tid, Stopped *stopped)

@@ -30,6 +30,16 @@ static bool runs_our_file(pid_t tid)
            theirs.st_dev == ours.st_dev && theirs.st_ino == ours.st_ino;
 }
 
+static bool is_lender(const ProcessRecord *record, pid_t tid)
+{
+    for (int i = 0; i < RECORD_LENDERS; i++) {
+        if (record->lenders[i] == tid) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Any other process would not understand our marks. */
 static bool is_emulated(pid_t tid)
 {
@@ -37,7 +47,7 @@ static bool is_emulated(pid_t tid)
         g_auto(RemoteRecord) remote = REMOTE_RECORD_CLOSED;
 
         if (record_open(tid, &remote)) {
-            return true;
+            return !is_lender(&remote.copy, tid);
         }
         if (!runs_our_file(tid) || (remote.address && remote.memory < 0)) {
             break;

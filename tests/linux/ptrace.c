@@ -1,0 +1,298 @@
+/*
+ * One process traces another
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include <elf.h>
+#include <sys/ptrace.h>
+#include <sys/uio.h>
+#include <sys/user.h>
+#include "filters.h"
+
+long plus_five(long value);
+asm(".text\n.p2align 3\nplus_five: lea 5(%rdi), %rax\nret");
+
+static struct user_regs_struct regs;
+static pid_t child;
+
+static int next_stop(pid_t pid)
+{
+    int status = status_of(pid);
+
+    printf("status %#x\n", status & ~WCOREFLAG);
+    ptrace(PTRACE_GETREGS, pid, 0, &regs);
+    return status;
+}
+
+static int resume(enum __ptrace_request request, long sig)
+{
+    ptrace(request, child, 0, sig);
+    return next_stop(child);
+}
+
+#define TRACE(options, ...)                                 \
+    do {                                                    \
+        child = fork();                                     \
+        if (!child) {                                       \
+            ptrace(PTRACE_TRACEME, 0, 0, 0);                \
+            kill(getpid(), SIGSTOP);                        \
+            _exit((__VA_ARGS__));                           \
+        }                                                   \
+        next_stop(child);                                   \
+        ptrace(PTRACE_SETOPTIONS, child, 0, options);       \
+    } while (0)
+
+static void show_siginfo(void)
+{
+    siginfo_t info;
+
+    ptrace(PTRACE_GETSIGINFO, child, 0, &info);
+    printf("signal %d, code %#x\n", info.si_signo, info.si_code);
+}
+
+static long message(void)
+{
+    long value;
+
+    ptrace(PTRACE_GETEVENTMSG, child, 0, &value);
+    return value;
+}
+
+CASE(breakpoints_and_steps)
+{
+    struct user_fpregs_struct floats;
+    struct iovec vector = { &floats, sizeof(floats) };
+    char *path;
+    int memory;
+
+    plus_five(0);
+    TRACE(0, plus_five(1) + plus_five(2));
+    asprintf(&path, "/proc/%d/mem", child);
+    memory = open(path, O_RDWR);
+    SHOW(pwrite(memory, "\xcc", 1, (long)plus_five));
+    resume(PTRACE_CONT, 0);
+    show_siginfo();
+    SHOW(regs.rip - (long)plus_five);
+    SHOW(regs.orig_rax + 2);
+    ptrace(PTRACE_POKETEXT, child, plus_five, *(long *)plus_five);
+    regs.rip--;
+    regs.rdi = 20;
+    ptrace(PTRACE_SETREGS, child, 0, &regs);
+    ptrace(PTRACE_GETFPREGS, child, 0, &floats);
+    floats.xmm_space[8] = 1234;
+    ptrace(PTRACE_SETFPREGS, child, 0, &floats);
+    resume(PTRACE_SINGLESTEP, 0);
+    show_siginfo();
+    printf("+%lld, rax %lld, trap flag %lld\n", regs.rip - (long)plus_five,
+           regs.rax, regs.eflags & 0x100);
+    memset(&floats, 0, sizeof(floats));
+    SHOW(ptrace(PTRACE_GETREGSET, child, NT_FPREGSET, &vector));
+    printf("%u %#x\n", floats.xmm_space[8], floats.mxcsr & ~0x3f);
+    SHOW(ptrace(PTRACE_PEEKDATA, child, 8, 0));
+    SHOW(ptrace(PTRACE_PEEKUSER, child, 3, 0));
+    SHOW(ptrace(PTRACE_CONT, child, 0, 99));
+    SHOW(ptrace(PTRACE_CONT, getpid(), 0, 0));
+    resume(PTRACE_CONT, 0);
+}
+
+static void on_signal(int sig)
+{
+    printf("handled %d\n", sig);
+}
+
+CASE(signals)
+{
+    signal(SIGUSR1, on_signal);
+    signal(SIGUSR2, on_signal);
+    TRACE(PTRACE_O_TRACEEXIT, raise(SIGUSR1), raise(SIGUSR1), raise(SIGUSR1),
+          raise(SIGWINCH), raise(SIGTERM), raise(SIGABRT), plus_five(0),
+          __atomic_load_n((int *)plus_five(-5), __ATOMIC_RELAXED));
+    resume(PTRACE_CONT, 0);
+    show_siginfo();
+    resume(PTRACE_CONT, 0);
+    resume(PTRACE_CONT, SIGUSR2);
+    resume(PTRACE_SINGLESTEP, SIGUSR1);
+    SHOW(regs.rip == (long)on_signal);
+    for (int i = 0; i < 4; i++) {
+        resume(PTRACE_CONT, 0);
+    }
+    show_siginfo();
+    resume(PTRACE_CONT, SIGSEGV);
+    SHOW(message() & 127);
+    resume(PTRACE_CONT, 0);
+}
+
+static void show_call(void)
+{
+    struct __ptrace_syscall_info info;
+
+    SHOW(ptrace(PTRACE_GET_SYSCALL_INFO, child, sizeof(info), &info));
+    printf("op %d, arch %#x, %ld; orig_rax %lld, rax %lld\n", info.op, info.arch,
+           info.entry.nr, regs.orig_rax, regs.rax);
+}
+
+CASE(system_calls)
+{
+    TRACE(PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACESECCOMP,
+          syscall(SYS_close, 99), SHOW(syscall(SYS_getppid)),
+          rule(0, SYS_umask, SECCOMP_RET_TRACE | 42), SHOW(syscall(SYS_umask, 99)),
+          0);
+    for (int i = 0; i < 3; i++) {
+        resume(PTRACE_SYSCALL, 0);
+        show_call();
+    }
+    regs.orig_rax = -1;
+    regs.rax = 17;
+    ptrace(PTRACE_SETREGS, child, 0, &regs);
+    resume(PTRACE_CONT, 0);
+    show_call();
+    SHOW(message());
+    regs.orig_rax = SYS_close;
+    ptrace(PTRACE_SETREGS, child, 0, &regs);
+    resume(PTRACE_CONT, 0);
+}
+
+STEP(leave)
+{
+    exit(6);
+}
+
+static void *nothing(void *unused)
+{
+    return unused;
+}
+
+static int vfork_and_wait(void)
+{
+    pid_t pid = vfork();
+
+    if (!pid) {
+        _exit(2);
+    }
+    return status_of(pid);
+}
+
+static void follow(void)
+{
+    pid_t other;
+
+    resume(PTRACE_CONT, 0);
+    other = message();
+    next_stop(other);
+    ptrace(PTRACE_CONT, other, 0, 0);
+    next_stop(other);
+}
+
+CASE(events)
+{
+    sigset_t set;
+
+    sigemptyset(&set);
+    sigaddset(&set, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &set, NULL);
+    TRACE(PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACEVFORKDONE |
+          PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC,
+          fork() ? 0 : syscall(SYS_exit, 1), vfork_and_wait(),
+          in_thread(nothing, NULL), execute("leave"));
+    follow();
+    follow();
+    resume(PTRACE_CONT, 0);
+    follow();
+    resume(PTRACE_CONT, 0);
+    SHOW(message() == child);
+    resume(PTRACE_SYSCALL, 0);
+    printf("%lld %lld\n", regs.orig_rax, regs.rax);
+    resume(PTRACE_CONT, 0);
+
+    child = vfork();
+    if (!child) {
+        _exit(ptrace(PTRACE_TRACEME, 0, 0, 0) || execute("leave"));
+    }
+    next_stop(child);
+    resume(PTRACE_DETACH, 0);
+}
+
+static void await_sleep(void)
+{
+    char *path;
+
+    asprintf(&path, "/proc/%d/stat", child);
+    while (read_file(AT_FDCWD, path) && !strstr(file_text, ") S ")) {
+        usleep(1000);
+    }
+}
+
+static int start_reader(void)
+{
+    int ends[2], ready[2];
+    char byte;
+
+    pipe(ends);
+    pipe(ready);
+    child = fork();
+    if (!child) {
+        write(ready[1], "", 1);
+        _exit(read(ends[0], &byte, 1) + 10);
+    }
+    read(ready[0], &byte, 1);
+    await_sleep();
+    return ends[1];
+}
+
+CASE(attach)
+{
+    int fd = start_reader();
+
+    SHOW(ptrace(PTRACE_ATTACH, child, 0, 0));
+    next_stop(child);
+    printf("%lld %lld\n", regs.orig_rax, regs.rax);
+    SHOW(ptrace(PTRACE_ATTACH, child, 0, 0));
+    SHOW(ptrace(PTRACE_DETACH, child, 0, 0));
+    write(fd, "", 1);
+    next_stop(child);
+    SHOW(ptrace(PTRACE_ATTACH, child, 0, 0));
+}
+
+CASE(seize)
+{
+    int fd = start_reader();
+    siginfo_t info;
+
+    SHOW(ptrace(PTRACE_SEIZE, child, 0, PTRACE_O_TRACEEXIT));
+    SHOW(ptrace(PTRACE_GETREGS, child, 0, &regs));
+    SHOW(ptrace(PTRACE_INTERRUPT, child, 0, 0));
+    SHOW(waitid(P_PID, child, &info, WSTOPPED | WNOWAIT));
+    printf("%d %#x\n", info.si_code, info.si_status);
+    next_stop(child);
+    kill(child, SIGSTOP);
+    resume(PTRACE_CONT, 0);
+    ptrace(PTRACE_CONT, child, 0, SIGSTOP);
+    SHOW(status_of(child));
+    SHOW(ptrace(PTRACE_LISTEN, child, 0, 0));
+    kill(child, SIGCONT);
+    next_stop(child);
+    resume(PTRACE_CONT, 0);
+    write(fd, "", 1);
+    resume(PTRACE_CONT, SIGCONT);
+    SHOW(message());
+    resume(PTRACE_CONT, 0);
+}
+
+CASE(running_code)
+{
+    static long flag;
+    long one = 1;
+
+    child = fork();
+    if (!child) {
+        while (!__atomic_load_n(&flag, __ATOMIC_RELAXED)) {
+            plus_five(0);
+        }
+        _exit(8);
+    }
+    SHOW(ptrace(PTRACE_ATTACH, child, 0, 0));
+    next_stop(child);
+    SHOW(process_vm_writev(child, &(struct iovec) { &one, 8 }, 1,
+                           &(struct iovec) { &flag, 8 }, 1, 0));
+    resume(PTRACE_CONT, 0);
+}
