@@ -1,0 +1,89 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+"""Debian's own programs that need much of the kernel."""
+
+import re
+from pathlib import Path
+
+import pytest
+from harness import BUILD, ROOT, Emulator, run
+
+HERE = Path(__file__).parent
+
+
+def both(emulator, *command, **options):
+    return emulator.direct(*command, **options), emulator.run(*command, **options)
+
+
+def slow_on_arm(test):
+    return pytest.mark.parametrize(
+        "on_linux", ["x86_64", pytest.param("arm64", marks=pytest.mark.long)], indirect=True)(test)
+
+
+@slow_on_arm
+def test_gdb(on_linux, build):
+    commands = "break inner", "run", "backtrace 2", "set var depth = 7", "finish", "continue"
+    results = both(on_linux, "/usr/bin/gdb", "-nx", "-batch",
+                   *(word for command in commands for word in ("-ex", command)),
+                   build.program(HERE / "subject.c", "-g", "-O0", "-pthread"))
+    direct, emulated = (re.findall(r"#\d.*? (\w+ \(depth=\w+\))|(Value.*|exited \w+)",
+                                   result.stdout) for result in results)
+    assert emulated == direct and len(direct) == 4, results[1].outcome
+
+
+def test_strace(on_linux, build):
+    results = both(on_linux, "/usr/bin/strace", "-fqq", "-e", "close,execve,exit", "-e", "signal=",
+                   "/bin/sh", "-c", f"{build.program(HERE / 'subject.c', '-pthread')}; :")
+    direct, emulated = (re.findall(r"\b(execve|exit|close\(42|EBADF)\b(?! resumed)", result.stderr)
+                        for result in results)
+    assert emulated == direct and "close(42" in direct, results[1].outcome
+
+
+def test_leak_sanitizer(on_linux, build):
+    results = both(on_linux, "/usr/bin/setarch", "-R",
+                   build.program(HERE / "subject.c", "-O0", "-pthread", "-fsanitize=leak"),
+                   env={"LSAN_OPTIONS": "symbolize=0:use_stacks=0:use_registers=0"})
+    assert [result.status for result in results] == [23, 23], results[1].outcome
+    assert all("Direct leak of 24 byte(s)" in result.stderr for result in results)
+
+
+def test_bubblewrap(on_linux):
+    """The new root has none of the emulator's files."""
+    libraries = "/usr/lib/x86_64-linux-gnu"
+    result = on_linux.same_as_direct(
+        "/usr/bin/bwrap", "--unshare-all", "--hostname", "box", "--ro-bind", "/usr/bin", "/bin",
+        "--ro-bind", libraries, libraries, "--symlink", libraries, "/lib64", "--proc", "/proc",
+        "/bin/sh", "-c", "echo $$ /*; /bin/uname -nm; /bin/readlink /proc/self/exe")
+    assert result.stdout == "2 /bin /lib64 /proc /usr\nbox x86_64\n/bin/readlink\n"
+
+
+def test_ip(on_linux):
+    result = on_linux.same_as_direct(
+        "/usr/bin/unshare", "-rn", "/bin/sh", "-ec",
+        "ip link set lo up mtu 9000; ip addr add 127.9.0.1/16 dev lo; ip -4 -br addr show lo;"
+        "ip route add 127.7.0.0/16 dev lo mtu 1400; ip -4 route", env={"PATH": "/usr/bin"})
+    assert "mtu 1400" in result.stdout
+
+
+@pytest.mark.long
+def test_mariadb(on_linux):
+    (on_linux.scratch / "data").mkdir()
+    result = on_linux.run(
+        "/usr/sbin/mariadbd", "--no-defaults", "--bootstrap", "--user=root", "--log-warnings=2",
+        f"--datadir={on_linux.scratch}/data", "--innodb-use-native-aio=1",
+        "--innodb-log-file-size=4M", "--innodb-buffer-pool-size=16M", "--secure-file-priv=",
+        stdin="create database d;\ncreate table d.t(a int) engine=innodb;\n"
+              "insert into d.t values (3), (4);\n"
+              "select sum(a), @@innodb_use_native_aio from d.t into outfile 'result';\n")
+    assert result.status == 0, result.stderr
+    assert (on_linux.scratch / "data/result").read_text() == "7\t1\n"
+
+
+@pytest.mark.parametrize("cpu", ["Nehalem", "EPYC-Rome"])
+def test_cpuinfo_follows_the_model(tmp_path, program, cpu):
+    emulator, command = Emulator("x86_64", tmp_path), (program("identity"), "cpuinfo")
+    assert emulator.run("-cpu", cpu, *command).stdout == emulator.direct(*command).stdout
+
+
+def test_the_table_of_system_calls_is_current():
+    table = run([ROOT / "scripts/syscall-table", "--tree", BUILD / "qemu-src"])
+    assert table.stdout == (ROOT / "docs/system-calls.md").read_text(), table.stderr
