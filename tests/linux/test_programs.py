@@ -31,7 +31,7 @@ def test_gdb(on_linux, build):
 
 
 def test_strace(on_linux, build):
-    results = both(on_linux, "/usr/bin/strace", "-fqq", "-e", "close,execve,exit", "-e", "signal=",
+    results = both(on_linux, "/usr/bin/strace", "-fqq", "-eclose,execve,exit", "-esignal=none",
                    "/bin/sh", "-c", f"{build.program(HERE / 'subject.c', '-pthread')}; :")
     direct, emulated = (re.findall(r"\b(execve|exit|close\(42|EBADF)\b(?! resumed)", result.stderr)
                         for result in results)
@@ -75,7 +75,7 @@ def test_mariadb(on_linux):
               "insert into d.t values (3), (4);\n"
               "select sum(a), @@innodb_use_native_aio from d.t into outfile 'result';\n")
     assert result.status == 0, result.stderr
-    assert (on_linux.scratch / "data/result").read_text() == "7\t1\n"
+    assert (on_linux.scratch / "data/result").read_text() == "7\tON\n"
 
 
 @pytest.mark.parametrize("cpu", ["Nehalem", "EPYC-Rome"])
