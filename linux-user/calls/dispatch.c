@@ -105,8 +105,6 @@ static CallHandler *const handlers[] = {
     [TARGET_NR_process_vm_readv] = plain_process_memory,
     [TARGET_NR_process_vm_writev] = plain_process_memory,
     [TARGET_NR_epoll_pwait2] = plain_epoll_pwait2,
-#define AS_IT_IS(name, ...) [TARGET_NR_##name] = plain_call,
-    PLAIN_CALLS(AS_IT_IS)
 };
 
 abi_long calls_dispatch(CPUArchState *env, int number, abi_long arg1,
@@ -114,8 +112,11 @@ abi_long calls_dispatch(CPUArchState *env, int number, abi_long arg1,
                         abi_long arg5, abi_long arg6, abi_long arg7,
                         abi_long arg8)
 {
-    if ((unsigned)number < ARRAY_SIZE(handlers) && handlers[number]) {
-        return handlers[number](&(Call) {
+    bool has_row = (unsigned)number < ARRAY_SIZE(handlers) && handlers[number];
+    CallHandler *handler = has_row ? handlers[number] : plain_handler(number);
+
+    if (handler) {
+        return handler(&(Call) {
             env, number, { arg1, arg2, arg3, arg4, arg5, arg6 }
         });
     }

@@ -138,7 +138,7 @@ static abi_long lend(CPUState *cpu, Loan *loan, char *stack)
     void *child_tid = args->flags & (CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID)
                       ? call_output(args->child_tid, sizeof(pid_t)) : NULL;
     TaskState *own = get_task_state(cpu);
-    GuestRegisters registers QEMU_ALIGNED(16);
+    GuestRegisters registers;
     abi_long pid;
 
     guest_registers_save(cpu_env(cpu), &registers);

@@ -242,7 +242,8 @@ abi_long clone_exit(const Call *call)
     if (call->number == TARGET_NR_exit && block_signals()) {
         return -QEMU_ERESTARTSYS;
     }
-    trace_event(call->env, PTRACE_EVENT_EXIT, W_EXITCODE(call->arg[0] & 255, 0));
+    trace_event(call->env, PTRACE_EVENT_EXIT,
+                W_EXITCODE(call->arg[0] & 255, 0));
     if (task->lender) {
         last.number = TARGET_NR_exit_group;
     } else if (call->number == TARGET_NR_exit) {

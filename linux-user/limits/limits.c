@@ -12,6 +12,8 @@
 #include "linux-user/task/capability.h"
 #include "linux-user/task/carried.h"
 
+#define USUAL_STACK (8 << 20)
+
 static const int resources[LIMIT_COUNT] = {
     [LIMIT_AS] = RLIMIT_AS,
     [LIMIT_DATA] = RLIMIT_DATA,
@@ -129,6 +131,21 @@ abi_long limits_setrlimit(const Call *call)
 abi_long limits_prlimit(const Call *call)
 {
     return change(call, call->arg[0], call->arg[1], call->arg[2], call->arg[3]);
+}
+
+void limits_adopt(void)
+{
+    struct rlimit host;
+
+    for (int i = 0; i < LIMIT_COUNT; i++) {
+        rlim_t wanted = i == LIMIT_STACK ? USUAL_STACK : RLIM_INFINITY;
+
+        if (!getrlimit(resources[i], &host) && host.rlim_cur < wanted) {
+            own_record.limits[i] = (MemoryLimit) { host, true };
+            host.rlim_cur = MIN(wanted, host.rlim_max);
+            setrlimit(resources[i], &host);
+        }
+    }
 }
 
 void limits_carry(GPtrArray *command)

@@ -22,6 +22,9 @@ static inline rlim_t limits_in_force(int limit)
     return own->is_set ? own->value.rlim_cur : RLIM_INFINITY;
 }
 
+/* Call first: makes the guest's own what soft limits the emulator can lift. */
+void limits_adopt(void);
+
 void limits_carry(GPtrArray *command);
 void limits_restore(void);
 

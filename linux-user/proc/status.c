@@ -27,18 +27,32 @@ replace_line(GString *text, const char *label, const char *format, ...)
     }
 }
 
+/* Saves ps from reading every record. It misses a filter that root has set. */
+static bool may_have_filter(const GString *status)
+{
+    return strstr(status->str, "\nNoNewPrivs:\t1");
+}
+
 bool status_correct(const ProcEntry *entry, GString *text)
 {
     static const char count_label[] = "\nSeccomp_filters:";
     const char *count = strstr(text->str, count_label);
     int hosts = count ? atoi(count + strlen(count_label)) : 0;
+    g_auto(RemoteRecord) remote = REMOTE_RECORD_CLOSED;
+    ProcessRecord *shown = &remote.copy;
     const Filter *filter = entry->is_own ? seccomp_filter_of(entry->tid) : NULL;
 
     if (filter) {
-        replace_line(text, "\nSeccomp:", "\t%d", seccomp_mode(filter));
-        replace_line(text, count_label, "\t%d", hosts + seccomp_count(filter));
+        shown->seccomp_mode = seccomp_mode(filter);
+        shown->seccomp_count = seccomp_count(filter);
+    } else if (entry->is_own || !may_have_filter(text) ||
+               !record_open_at(entry->directory, &remote) ||
+               !shown->seccomp_mode) {
+        return false;
     }
-    return filter;
+    replace_line(text, "\nSeccomp:", "\t%d", shown->seccomp_mode);
+    replace_line(text, count_label, "\t%d", hosts + shown->seccomp_count);
+    return true;
 }
 
 static char *limit_text(rlim_t value)

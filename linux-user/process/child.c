@@ -134,21 +134,22 @@ static void set_command(Exec *exec, int spare)
     exec->command = emulator_command(&exec->program, exec->host_env, spare);
 }
 
-static int exec_spare(Exec *exec)
+/* Returns false if it could not be tried, or the usual way may do better. */
+static bool exec_spare(Exec *exec, int *error)
 {
     bool is_needed = spare_is_running() || landlock_is_in_force() ||
                      root_has_changed();
-    int spare = is_needed ? spare_open() : -1, error;
+    int spare = is_needed ? spare_open() : -1;
 
     if (spare < 0) {
-        return ENOENT;
+        return false;
     }
     set_command(exec, spare);
     safe_syscall(__NR_execveat, spare, "", exec->command, exec->host_env,
                  AT_EMPTY_PATH);
-    error = errno;
+    *error = errno;
     close(spare);
-    return error == E2BIG || error == QEMU_ERESTARTSYS ? error : ENOENT;
+    return *error == E2BIG || *error == QEMU_ERESTARTSYS;
 }
 
 static int exec_emulator(Exec *exec)
@@ -160,8 +161,8 @@ static int exec_emulator(Exec *exec)
     low_addresses_request();
     trace_hold_marks(true);
 
-    error = exec_spare(exec);
-    if (error == ENOENT) {
+    if (!exec_spare(exec, &error)) {
+        error = ENOENT;
         set_command(exec, -1);
     }
     if (error == ENOENT && !launcher) {
@@ -182,10 +183,10 @@ static int exec_kernel(Exec *exec)
 {
     const ProgramRequest *request = &exec->request;
     struct rlimit limits[LIMIT_COUNT];
-    int error;
+    int error = EPERM;
 
     if (must_stay_emulated()) {
-        return EPERM;
+        return error;
     }
     g_free(exec->host_path);
     exec->host_path = program_host_path(request->sysroot, request->name);

@@ -16,6 +16,7 @@
 #include "linux-user/sandbox/seccomp.h"
 #include "linux-user/task/capability.h"
 #include "linux-user/task/carried.h"
+#include "linux-user/task/record.h"
 #include "linux-user/trace/tracee.h"
 #include "exec/page-protection.h"
 #include "signal-common.h"
@@ -147,6 +148,14 @@ static bool confine_emulator(void)
     return true;
 }
 
+static void publish(const GuestTask *task)
+{
+    if (task->filter && !task->lender) {
+        own_record.seccomp_mode = seccomp_mode(task->filter);
+        own_record.seccomp_count = seccomp_count(task->filter);
+    }
+}
+
 static Filter *new_filter(const Filter *previous, const void *code,
                           size_t length)
 {
@@ -210,6 +219,7 @@ static abi_long set_filter(GuestTask *task, unsigned flags, abi_ulong address)
     if (!result) {
         cpu_list_lock();
         result = attach(task, filter, flags);
+        publish(task);
         cpu_list_unlock();
     }
     if (result) {
@@ -224,6 +234,7 @@ static abi_long set_strict(GuestTask *task)
         return -TARGET_EINVAL;
     }
     task->filter = &strict;
+    publish(task);
     return 0;
 }
 
@@ -432,5 +443,6 @@ void seccomp_restore(void)
             error_report("-carry: not a seccomp filter");
             exit(EXIT_FAILURE);
         }
+        publish(task);
     }
 }

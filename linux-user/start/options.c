@@ -6,6 +6,7 @@
 #include "qemu/osdep.h"
 #include "qemu/error-report.h"
 #include "qemu.h"
+#include "linux-user/limits/limits.h"
 #include "linux-user/limits/stack.h"
 #include "linux-user/process/child-env.h"
 #include "linux-user/process/child.h"
@@ -38,6 +39,7 @@ char **options_begin(int argc, char **argv)
 {
     const char *first = argc > 1 && !location_from_binfmt() ? argv[1] : "";
 
+    limits_adopt();
     settings.inherited = !strcmp(first, "-inherit");
     return child_env_init(settings.inherited || !strcmp(first, "-handed-over"));
 }

@@ -12,7 +12,9 @@
 #define MARK_TEXT " ---p 7"
 #define MARK_SHIFT 10
 
-ProcessRecord own_record QEMU_ALIGNED(64 * 1024 >> MARK_SHIFT);
+QEMU_BUILD_BUG_ON(__alignof__(ProcessRecord) << MARK_SHIFT < 64 * 1024);
+
+ProcessRecord own_record;
 
 static GuestRange own_mark;
 

@@ -36,13 +36,16 @@ typedef struct ProcessRecord {
 
     MemoryLimit limits[LIMIT_COUNT];
 
+    /* As of the latest filter that any thread got. */
+    int seccomp_mode, seccomp_count;
+
     /* Threads of the emulator's own, which no tracer may stop. */
     pid_t lenders[RECORD_LENDERS];
 
     /* A ring of what tracers have written to, and the span of it all. */
     GuestRange changes[RECORD_CHANGES], all_changes;
     uint64_t change_count;
-} ProcessRecord;
+} QEMU_ALIGNED(64) ProcessRecord;
 
 extern ProcessRecord own_record;
 

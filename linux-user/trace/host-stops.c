@@ -424,5 +424,6 @@ void host_stops_note_write(pid_t tid, uint64_t start, uint64_t size)
     range->end = range->start + size;
     all->start = all->end ? MIN(all->start, range->start) : range->start;
     all->end = MAX(all->end, range->end);
-    copy(tid, known->record + from, record.changes, sizeof(record) - from, true);
+    copy(tid, known->record + from, record.changes, sizeof(record) - from,
+         true);
 }

@@ -252,7 +252,8 @@ bool trace_event(CPUArchState *env, int event, uint64_t message)
 
     if (is_wanted) {
         stop_for(env, EVENT_CODE(event), message,
-                 event == PTRACE_EVENT_SECCOMP ? CALL_SECCOMP : CALL_NONE, NULL);
+                 event == PTRACE_EVENT_SECCOMP ? CALL_SECCOMP : CALL_NONE,
+                 NULL);
     }
     return is_wanted;
 }
@@ -378,7 +379,8 @@ int trace_signal(CPUArchState *env, int sig, target_siginfo_t *pending)
 }
 
 /* @action is NULL if no handler is going to run. */
-static void finish_call(CPUArchState *env, const struct target_sigaction *action)
+static void finish_call(CPUArchState *env,
+                        const struct target_sigaction *action)
 {
     abi_long result = guest_call_result(env);
     struct seccomp_data call;
@@ -440,7 +442,8 @@ void trace_fatal_signal(CPUArchState *env, int sig)
 void trace_raise(int host_sig)
 {
     if (thread_cpu && current_task()->tracee.is_traced) {
-        trace_send(getpid(), qemu_get_thread_id(), host_sig, MARK_GENUINE, NULL);
+        trace_send(getpid(), qemu_get_thread_id(), host_sig, MARK_GENUINE,
+                   NULL);
     } else {
         raise(host_sig);
     }

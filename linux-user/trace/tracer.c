@@ -253,7 +253,8 @@ abi_long tracer_ptrace(const Call *call)
         return host_stops_listen(request.tid);
     case PTRACE_GETSIGINFO:
         /* This is how a tracer tells a group-stop. */
-        error = host_ptrace(PTRACE_GETSIGINFO, request.tid, 0, (uintptr_t)&info);
+        error =
+            host_ptrace(PTRACE_GETSIGINFO, request.tid, 0, (uintptr_t)&info);
         if (error) {
             return error;
         }

@@ -44,7 +44,8 @@ static const struct {
       "clwb intel_pt avx512pf avx512er avx512cd sha_ni avx512bw avx512vl" },
     { 13, 1, EAX, "xsaveopt xsavec xgetbv1 xsaves" },
     { 7, 1, EAX, "- - - - avx_vnni avx512_bf16" },
-    { EXTENDED + 8, 0, EBX, "clzero irperf xsaveerptr - rdpru - - - - wbnoinvd" },
+    { EXTENDED + 8, 0, EBX,
+      "clzero irperf xsaveerptr - rdpru - - - - wbnoinvd" },
     { 6, 0, EAX, "dtherm ida arat" },
     { 7, 0, ECX,
       "- avx512vbmi umip pku ospke waitpkg avx512_vbmi2 - gfni vaes "

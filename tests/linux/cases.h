@@ -26,6 +26,8 @@
 
 #define COUNT(array) (sizeof(array) / sizeof(*(array)))
 
+typedef char *Words[];
+
 typedef struct Case {
     const char *name;
     void (*run)(void);
@@ -52,13 +54,18 @@ static char *program;
 static inline long show(const char *what, long result, bool with_value)
 {
     if (result == -1) {
-        printf("%s: %s\n", what, strerrorname_np(errno));
+        printf("%s: %s\n", what, strerror(errno));
     } else if (with_value) {
         printf("%s: %ld\n", what, result);
     } else {
         printf("%s: ok\n", what);
     }
     return result;
+}
+
+static inline void handle(int sig, void (*handler)(int))
+{
+    sigaction(sig, &(struct sigaction) { .sa_handler = handler }, NULL);
 }
 
 static inline int status_of(pid_t child)
@@ -76,7 +83,7 @@ static inline int status_of(pid_t child)
             __VA_ARGS__;                                            \
             _exit(0);                                               \
         }                                                           \
-        printf("child: %#x\n", status_of(child_) & ~WCOREFLAG);     \
+        printf("child: 0x%x\n", status_of(child_) & ~WCOREFLAG);     \
     } while (0)
 
 static inline int execute(const char *step)

@@ -34,7 +34,7 @@ static int signal_fd;
 static int change_everything(void *unused)
 {
     shared = 40;
-    signal(SIGUSR1, SIG_IGN);
+    handle(SIGUSR1, SIG_IGN);
     close(signal_fd);
     setrlimit(RLIMIT_AS, &(struct rlimit) { 1, 1 });
     return 3;
@@ -64,7 +64,7 @@ static void *spawn_many(void *unused)
         pid_t child;
 
         if (posix_spawn(&child, "/bin/true", NULL, NULL,
-                        (char *[]) { "true", NULL }, environ) ||
+                        (Words) { "true", NULL }, environ) ||
             status_of(child)) {
             puts("failed");
         }
@@ -82,11 +82,12 @@ CASE(vfork_shares_only_memory)
     sigaddset(&set, SIGRTMIN);
     sigprocmask(SIG_BLOCK, &set, NULL);
     signal_fd = signalfd(-1, &set, 0);
-    signal(SIGUSR1, count_signal);
+    handle(SIGUSR1, count_signal);
     SHOW(status_of(start(change_everything, flags)));
     raise(SIGUSR1);
     raise(SIGRTMIN);
-    SHOW(read(signal_fd, &info, sizeof(info)) > 0 && info.ssi_signo == SIGRTMIN);
+    SHOW(read(signal_fd, &info, sizeof(info)) > 0 && info.ssi_signo ==
+         SIGRTMIN);
     SHOW(shared_page() != MAP_FAILED);
     SHOW(status_of(start(crash, flags)) & 127);
     SHOW(status_of(start(be_killed, flags)));
@@ -148,7 +149,7 @@ CASE(files_and_signals)
     SHOW(status_of(start(open_and_move, CLONE_FILES | CLONE_FS | SIGCHLD)));
     SHOW(fcntl(30, F_GETFD));
     puts(get_current_dir_name());
-    signal(SIGUSR1, count_signal);
+    handle(SIGUSR1, count_signal);
     child = start(open_and_move, SIGUSR1);
     SHOW(waitpid(child, NULL, 0));
     SHOW(status_of(child));
@@ -176,8 +177,8 @@ CASE(clone3_and_pidfds)
     SHOW(clone3((struct clone_args) { .stack_size = 4096 }));
     SHOW(clone3((struct clone_args) { .flags = CLONE_PIDFD, .pidfd = 8 }));
 
-    signal(SIGUSR1, count_signal);
-    signal(SIGUSR2, SIG_IGN);
+    handle(SIGUSR1, count_signal);
+    handle(SIGUSR2, SIG_IGN);
     child = clone3((struct clone_args) {
         .flags = CLONE_PIDFD | CLONE_PARENT_SETTID | CLONE_CLEAR_SIGHAND,
         .pidfd = (uintptr_t)&pidfd, .parent_tid = (uintptr_t)&parent_tid,
@@ -214,7 +215,8 @@ static int enter(void *unused)
 
 CASE(namespaces)
 {
-    const int flags = CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNS | CLONE_NEWUTS |
+    const int flags = CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNS |
+        CLONE_NEWUTS |
                       CLONE_NEWNET | CLONE_NEWIPC | SIGCHLD;
 
     SHOW(status_of(start(enter, flags)));

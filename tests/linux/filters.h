@@ -26,7 +26,8 @@
 static inline long rule(int flags, int number, unsigned action)
 {
     return INSTALL(flags, LOAD(arch), UNLESS(AUDIT_ARCH_X86_64, 3), LOAD(nr),
-                   UNLESS(number, 1), RETURN(action), RETURN(SECCOMP_RET_ALLOW));
+                   UNLESS(number, 1), RETURN(action),
+                   RETURN(SECCOMP_RET_ALLOW));
 }
 
 #endif

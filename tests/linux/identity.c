@@ -79,7 +79,7 @@ static unsigned long stat_field(int directory, int number)
     for (int i = 2; i < number; i++) {
         at = strchr(at + 1, ' ');
     }
-    return strtoul(at, NULL, 10);
+    return atol(at);
 }
 
 static void describe(const char *path, unsigned long entry)
@@ -109,7 +109,8 @@ static void describe(const char *path, unsigned long entry)
         item++;
     }
     SHOW(item->a_un.a_val == entry);
-    SHOW(stat_field(directory, 26) <= entry && entry < stat_field(directory, 27));
+    SHOW(stat_field(directory, 26) <= entry &&
+         entry < stat_field(directory, 27));
     SHOW(stat_field(directory, 5) == getpgrp());
     SHOW(stat_field(directory, 20));
 }
@@ -140,7 +141,7 @@ CASE(from_inside_and_outside)
     if (!child) {
         dup2(ends[1], 20);
         execle(program, "some name", "described", "", NULL,
-               (char *[]) { "LD_BIND_NOT=1", variable, NULL });
+               (Words) { "LD_BIND_NOT=1", variable, NULL });
     }
     read(ends[0], &entry, sizeof(entry));
     asprintf(&path, "/proc/%d", child);

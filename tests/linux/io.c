@@ -29,7 +29,7 @@ static sigset_t *pend_signal(int sig)
     static sigset_t none, one;
 
     sigaddset(&one, sig);
-    signal(sig, note_signal);
+    handle(sig, note_signal);
     sigprocmask(SIG_BLOCK, &one, NULL);
     raise(sig);
     return &none;
@@ -71,7 +71,8 @@ CASE(aio)
 
     pipe(ends);
     request = (struct iocb) {
-        .aio_lio_opcode = IOCB_CMD_POLL, .aio_fildes = ends[0], .aio_buf = POLLIN
+        .aio_lio_opcode = IOCB_CMD_POLL, .aio_fildes = ends[0], .aio_buf =
+            POLLIN
     };
     SHOW(syscall(SYS_io_submit, context, 1, list));
     SHOW(syscall(SYS_io_cancel, context, &request, &event));
@@ -108,7 +109,8 @@ static int perform(struct io_uring_sqe request)
     __atomic_store_n(WORD(sq_off.tail), tail + 1, __ATOMIC_SEQ_CST);
     if (!polls || (*WORD(sq_off.flags) & IORING_SQ_NEED_WAKEUP)) {
         syscall(SYS_io_uring_enter, ring, 1, !polls,
-                polls ? IORING_ENTER_SQ_WAKEUP : IORING_ENTER_GETEVENTS, NULL, 0);
+                polls ? IORING_ENTER_SQ_WAKEUP : IORING_ENTER_GETEVENTS, NULL,
+                0);
     }
     while (__atomic_load_n(WORD(cq_off.tail), __ATOMIC_ACQUIRE) == head) {
         usleep(1000);
@@ -135,7 +137,8 @@ static void use_ring(void)
     symlink(program, "link");
     pipe(ends);
     OK(PERFORM(OPENAT, .fd = AT_FDCWD, .addr = name));
-    OK(PERFORM(OPENAT, .fd = AT_FDCWD, .addr = name, .open_flags = O_DIRECTORY));
+    OK(PERFORM(OPENAT, .fd = AT_FDCWD, .addr = name, .open_flags =
+               O_DIRECTORY));
     OK(PERFORM(OPENAT, .fd = AT_FDCWD, .addr = name, .open_flags = O_NOFOLLOW));
     OK(PERFORM(OPENAT2, .fd = AT_FDCWD, .addr = name, .len = sizeof(how),
                .addr2 = (uintptr_t)&how));

@@ -36,7 +36,8 @@ CASE(address_space)
     SHOW(setrlimit(RLIMIT_AS, &(struct rlimit) { 2, 1 }));
     SHOW(setrlimit(RLIMIT_AS, &(struct rlimit) { 64 * MIB, 100 * MIB }));
     memory = map(40 * MIB, PROT_READ, MAP_PRIVATE);
-    OK(mmap(memory, 40 * MIB, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED,
+    OK(mmap(memory, 40 * MIB, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS |
+            MAP_FIXED,
             -1, 0));
     OK(mremap(memory, 40 * MIB, 80 * MIB, MREMAP_MAYMOVE));
     OK(sbrk(40 * MIB));
@@ -79,7 +80,8 @@ CASE(stack)
     limit(RLIMIT_STACK, 8 * MIB);
     IN_CHILD(descend(20000));
     IN_CHILD(limit(RLIMIT_STACK, 32 * MIB), descend(20000));
-    IN_CHILD(limit(RLIMIT_STACK, MIB), descend(800), puts("fits"), descend(1200));
+    IN_CHILD(limit(RLIMIT_STACK, MIB), descend(800), puts("fits"),
+             descend(1200));
     IN_CHILD(limit(RLIMIT_STACK, RLIM_INFINITY), execute("descend_far"));
     IN_CHILD(limit(RLIMIT_STACK, 16 * MIB), execute("descend_far"));
     IN_CHILD(limit(RLIMIT_STACK, MIB / 4),

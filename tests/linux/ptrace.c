@@ -9,8 +9,10 @@
 #include <sys/user.h>
 #include "filters.h"
 
-long plus_five(long value);
-asm(".text\n.p2align 3\nplus_five: lea 5(%rdi), %rax\nret");
+static __attribute__((naked, noipa, aligned(8))) long plus_five(long value)
+{
+    asm("lea 5(%rdi), %rax\nret");
+}
 
 static struct user_regs_struct regs;
 static pid_t child;
@@ -19,7 +21,7 @@ static int next_stop(pid_t pid)
 {
     int status = status_of(pid);
 
-    printf("status %#x\n", status & ~WCOREFLAG);
+    printf("status 0x%x\n", status & ~WCOREFLAG);
     ptrace(PTRACE_GETREGS, pid, 0, &regs);
     return status;
 }
@@ -47,7 +49,7 @@ static void show_siginfo(void)
     siginfo_t info;
 
     ptrace(PTRACE_GETSIGINFO, child, 0, &info);
-    printf("signal %d, code %#x\n", info.si_signo, info.si_code);
+    printf("signal %d, code 0x%x\n", info.si_signo, info.si_code);
 }
 
 static long message(void)
@@ -87,7 +89,7 @@ CASE(breakpoints_and_steps)
            regs.rax, regs.eflags & 0x100);
     memset(&floats, 0, sizeof(floats));
     SHOW(ptrace(PTRACE_GETREGSET, child, NT_FPREGSET, &vector));
-    printf("%u %#x\n", floats.xmm_space[8], floats.mxcsr & ~0x3f);
+    printf("%u 0x%x\n", floats.xmm_space[8], floats.mxcsr & ~0x3f);
     SHOW(ptrace(PTRACE_PEEKDATA, child, 8, 0));
     SHOW(ptrace(PTRACE_PEEKUSER, child, 3, 0));
     SHOW(ptrace(PTRACE_CONT, child, 0, 99));
@@ -102,8 +104,8 @@ static void on_signal(int sig)
 
 CASE(signals)
 {
-    signal(SIGUSR1, on_signal);
-    signal(SIGUSR2, on_signal);
+    handle(SIGUSR1, on_signal);
+    handle(SIGUSR2, on_signal);
     TRACE(PTRACE_O_TRACEEXIT, raise(SIGUSR1), raise(SIGUSR1), raise(SIGUSR1),
           raise(SIGWINCH), raise(SIGTERM), raise(SIGABRT), plus_five(0),
           __atomic_load_n((int *)plus_five(-5), __ATOMIC_RELAXED));
@@ -127,7 +129,8 @@ static void show_call(void)
     struct __ptrace_syscall_info info;
 
     SHOW(ptrace(PTRACE_GET_SYSCALL_INFO, child, sizeof(info), &info));
-    printf("op %d, arch %#x, %ld; orig_rax %lld, rax %lld\n", info.op, info.arch,
+    printf("op %d, arch 0x%x, %ld; orig_rax %lld, rax %lld\n", info.op,
+           info.arch,
            info.entry.nr, regs.orig_rax, regs.rax);
 }
 
@@ -135,7 +138,8 @@ CASE(system_calls)
 {
     TRACE(PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACESECCOMP,
           syscall(SYS_close, 99), SHOW(syscall(SYS_getppid)),
-          rule(0, SYS_umask, SECCOMP_RET_TRACE | 42), SHOW(syscall(SYS_umask, 99)),
+          rule(0, SYS_umask, SECCOMP_RET_TRACE | 42),
+          SHOW(syscall(SYS_umask, 99)),
           0);
     for (int i = 0; i < 3; i++) {
         resume(PTRACE_SYSCALL, 0);
@@ -262,7 +266,7 @@ CASE(seize)
     SHOW(ptrace(PTRACE_GETREGS, child, 0, &regs));
     SHOW(ptrace(PTRACE_INTERRUPT, child, 0, 0));
     SHOW(waitid(P_PID, child, &info, WSTOPPED | WNOWAIT));
-    printf("%d %#x\n", info.si_code, info.si_status);
+    printf("%d 0x%x\n", info.si_code, info.si_status);
     next_stop(child);
     kill(child, SIGSTOP);
     resume(PTRACE_CONT, 0);

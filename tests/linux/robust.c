@@ -73,7 +73,8 @@ CASE(process_ends)
 
         if (!child) {
             hold_until_wanted(mutex);
-            _exit(way == 0 ? raise(SIGKILL) : way == 1 ? execute("sleeper") : 0);
+            _exit(way == 0 ? raise(SIGKILL) : way == 1 ?
+                  execute("sleeper") : 0);
         }
         await_bits(mutex, FUTEX_TID_MASK);
         SHOW(lock(mutex));

@@ -64,9 +64,10 @@ static void on_sigsys(int sig, siginfo_t *info, void *context)
 {
     greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
 
-    printf("code %d, call %d, arch %#x, data %d, rax %lld, at rip %d\n",
+    printf("code %d, call %d, arch 0x%x, data %d, rax %lld, at rip %d\n",
            info->si_code, info->si_syscall, info->si_arch, info->si_errno,
-           registers[REG_RAX], info->si_call_addr == (void *)registers[REG_RIP]);
+           registers[REG_RAX], info->si_call_addr ==
+           (void *)registers[REG_RIP]);
     registers[REG_RAX] = 55;
 }
 
@@ -92,7 +93,7 @@ CASE(precedence)
     }
     IN_CHILD(rule(0, SYS_umask, SECCOMP_RET_KILL_THREAD), umask(0));
     IN_CHILD(rule(0, SYS_umask, 0x10000), umask(0));
-    IN_CHILD(signal(SIGSYS, SIG_IGN), umask(0));
+    IN_CHILD(handle(SIGSYS, SIG_IGN), umask(0));
     SHOW(prctl(PR_GET_SECCOMP));
 }
 
@@ -153,6 +154,7 @@ STEP(after_exec)
     OK(syscall(SYS_getppid));
     OK(syscall(SYS_getsid, 0));
     show_line("/proc/self/status", "Seccomp:");
+    system("grep Seccomp: /proc/$PPID/status");
 }
 
 CASE(inheritance)
@@ -163,8 +165,8 @@ CASE(inheritance)
     rule(0, SYS_getsid, ERROR(EIO));
     rule(0, SYS_getppid, ERROR(ERANGE));
     posix_spawn(&child, program, NULL, NULL,
-                (char *[]) { program, "after_exec", NULL },
-                (char *[]) { "QEMU_CHILD_EXEC=off", NULL });
+                (Words) { program, "after_exec", NULL },
+                (Words) { "QEMU_CHILD_EXEC=off", NULL });
     SHOW(status_of(child));
     SHOW(system("echo 'echo no first line' >script; chmod +x script; ./script"));
     execute("after_exec");

@@ -1,0 +1,75 @@
+/*
+ * How the 32-bit emulator hands its guest's children back to ours
+ *
+ * This serves every guest.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "qemu/osdep.h"
+#include <sys/syscall.h>
+#include "qemu/path.h"
+#include "qemu.h"
+#include "user/safe-syscall.h"
+#include "elf.h"
+#include "linux-user/process/child-mask.h"
+#include "linux-user/process/way-back.h"
+
+typedef enum FileKind {
+    FILE_OTHER,
+    FILE_SCRIPT,
+    FILE_PROGRAM,
+} FileKind;
+
+static FileKind kind_of(const char *name)
+{
+    int fd = faccessat(AT_FDCWD, name, X_OK, AT_EACCESS) ? -1 :
+             open(name, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    Elf32_Ehdr header = { };
+    struct stat status;
+    bool is_plain = fd >= 0 && !fstat(fd, &status) && S_ISREG(status.st_mode) &&
+                    !(status.st_mode & (S_ISUID | S_ISGID)) &&
+                    read(fd, &header, sizeof(header)) > 0;
+
+    if (fd >= 0) {
+        close(fd);
+    }
+    return !is_plain ? FILE_OTHER :
+           !memcmp(header.e_ident, "#!", 2) ? FILE_SCRIPT :
+           !memcmp(header.e_ident, ELFMAG, SELFMAG) ? FILE_PROGRAM : FILE_OTHER;
+}
+
+static char **mask_variables(char **envp)
+{
+    g_autoptr(GStrvBuilder) variables = g_strv_builder_new();
+
+    for (char **entry = envp; *entry; entry++) {
+        bool is_masked = child_mask_hides_from_loader(*entry) ||
+                         g_str_has_prefix(*entry, "QEMU_");
+        g_autofree char *variable = g_strconcat(is_masked ? CHILD_MASK : "",
+                                                *entry, NULL);
+
+        g_strv_builder_add(variables, variable);
+    }
+    return g_strv_builder_end(variables);
+}
+
+bool way_back_exec(int dirfd, const char *name, char **argv, char **envp)
+{
+    const char *way_back = getenv(WAY_BACK);
+    g_autoptr(GStrvBuilder) command = NULL;
+    g_auto(GStrv) start = NULL, words = NULL, variables = NULL;
+
+    if (!way_back || qemu_getauxval(AT_SECURE) || dirfd != AT_FDCWD ||
+        !argv[0] || kind_of(path(name)) == FILE_OTHER ||
+        !g_shell_parse_argv(way_back, NULL, &start, NULL)) {
+        return false;
+    }
+    command = g_strv_builder_new();
+    g_strv_builder_addv(command, (const char **)start);
+    g_strv_builder_add_many(command, "-carry", "exec=", "--", name, NULL);
+    g_strv_builder_addv(command, (const char **)argv);
+    words = g_strv_builder_end(command);
+    variables = mask_variables(envp);
+    safe_syscall(__NR_execve, words[0], words, variables);
+    return true;
+}
