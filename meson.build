@@ -77,15 +77,28 @@ elif get_option('static')
   build_qemu += '--static'
   emulator_names += 'qemu-x86_64-static'
 endif
+compat_names = []
+if get_option('i386') and not get_option('stock')
+  build_qemu += ['--compat', 'i386']
+  compat_names += 'qemu-lid-i386'
+endif
 if meson.is_cross_build()
   build_qemu += ['--triplet', host_machine.cpu_family() + '-linux-gnu',
                  '--sysroot', meson.get_external_property('sys_root', '')]
 endif
 build_qemu += ['--', get_option('werror') ? '--enable-werror' : '--disable-werror']
 
+# packaging/ installs the others under their real names.
+install_dirs = []
+foreach name : emulator_names + compat_names
+  install_dirs += name in compat_names ? get_option('bindir') : false
+endforeach
+
 # QEMU's own Ninja knows what is out of date.
 emulator = custom_target('qemu',
-                         output: emulator_names,
+                         output: emulator_names + compat_names,
+                         install: true,
+                         install_dir: install_dirs,
                          command: build_qemu + get_option('qemu_configure'),
                          build_always_stale: true,
                          build_by_default: true,

@@ -46,6 +46,7 @@ lid_ss.add(files(
   'proc/status.c',
   'process/child-env.c',
   'process/child.c',
+  'process/compat.c',
   'process/exec.c',
   'process/program.c',
   'process/spare.c',
@@ -87,7 +88,7 @@ specific_ss.add(when: 'TARGET_I386', if_true: files('x86_64/signal-state.c'))
 lid_stubs += files('stubs/stubs.c')
 
 # These serve every guest.
-specific_ss.add(files('process/lock-order.c', 'task/task.c'))
+specific_ss.add(files('process/lock-order.c', 'process/way-back.c', 'task/task.c'))
 if not get_option('prefer_static')
   specific_ss.add(when: capstone, if_true: files('start/lazy-capstone.c'))
 endif

@@ -19,6 +19,9 @@ GBytes *guest_cpu_features(CPUArchState *env);
 /* The text of /proc/cpuinfo, with a processor for each in the host's. */
 GString *guest_cpuinfo(CPUArchState *env, const char *hosts);
 
+/* The -cpu that shows 32-bit programs this processor. @model may be NULL. */
+char *guest_compat_cpu(CPUArchState *env, const char *model);
+
 /* Adds the callbacks' return address to the vDSO, while that is writable. */
 void guest_install_callback_stub(vaddr vdso);
 

@@ -18,6 +18,8 @@ typedef struct GuestMachine {
     const char *loader;         /* glibc's; it knows the library directories */
     const char *stock_name;     /* of QEMU's emulator, and of ours when built */
     const char *installed_name; /* which leaves that to the distribution */
+    int compat_machine;         /* of its 32-bit programs */
+    const char *compat_name;    /* of the emulator for those */
 
     /* For LidJudge: evaluates a function that only returns a constant. */
     bool (*read_constant)(const LidElf *elf, uint64_t address,

@@ -8,6 +8,7 @@
  */
 #include "qemu/osdep.h"
 #include <sys/syscall.h>
+#include "qemu/error-report.h"
 #include "qemu.h"
 #include "user-internals.h"
 #include "user/safe-syscall.h"
@@ -15,6 +16,7 @@
 #include "linux-user/limits/limits.h"
 #include "linux-user/process/child.h"
 #include "linux-user/process/child-env.h"
+#include "linux-user/process/compat.h"
 #include "linux-user/process/spare.h"
 #include "linux-user/sandbox/landlock.h"
 #include "linux-user/sandbox/seccomp.h"
@@ -66,10 +68,8 @@ static void add_flag(GPtrArray *argv, const char *flag, const char *value)
 }
 
 /* @spare is the descriptor of the spare emulator, or -1 for this one. */
-static char **emulator_command(const Program *program, char **host_env,
-                               int spare)
+static GPtrArray *emulator_flags(char **host_env, int spare)
 {
-    g_autofree char *fd = g_strdup_printf("%d", program->fd);
     GSList *words = spare < 0 ? launcher : NULL;
     GPtrArray *argv = g_ptr_array_new();
 
@@ -96,6 +96,15 @@ static char **emulator_command(const Program *program, char **host_env,
             add_flag(argv, inherited->flag, inherited->value);
         }
     }
+    return argv;
+}
+
+static char **emulator_command(const Program *program, char **host_env,
+                               int spare)
+{
+    g_autofree char *fd = g_strdup_printf("%d", program->fd);
+    GPtrArray *argv = emulator_flags(host_env, spare);
+
     add_flag(argv, "execfd", fd);
     add_flag(argv, "execfn", program->execfn);
     add_flag(argv, "0", program->argv->pdata[0]);
@@ -202,6 +211,25 @@ static int exec_kernel(Exec *exec)
     return error;
 }
 
+static int exec_compat(Exec *exec)
+{
+    GPtrArray *way_back = emulator_flags(NULL, -1);
+    char **envp = exec->envp;
+    int error = ENOENT;
+
+    exec->command = root_has_changed() ? NULL :
+        compat_command(&exec->program, launcher, child_sysroot, way_back,
+                       &envp);
+    g_ptr_array_set_free_func(way_back, g_free);
+    g_ptr_array_unref(way_back);
+    if (exec->command) {
+        exec->host_env = envp;
+        error = host_exec(exec->command[0], exec->command, envp);
+    }
+    return error == E2BIG || error == QEMU_ERESTARTSYS ? error
+                                                       : exec_kernel(exec);
+}
+
 /* A search of PATH fails earlier, and so never gets here. */
 static void before_exec(void)
 {
@@ -252,6 +280,9 @@ int child_exec(Exec *exec)
         /* A shell runs a script without "#!" itself, after this error. */
         return program_is_text(request) ? ENOEXEC : EPERM;
     }
+    if (is_ours && program->is_compat) {
+        return exec_compat(exec);
+    }
     if (error ? !is_ours : !is_ours || program->fd < 0) {
         return exec_kernel(exec);
     }
@@ -260,6 +291,18 @@ int child_exec(Exec *exec)
         program->execfn = g_strdup(name);
     }
     return error ?: exec_guest(exec);
+}
+
+void child_exec_first(const char *name, char **argv, char **envp)
+{
+    Exec exec = {
+        .request = { AT_FDCWD, name, .argv = argv },
+        .envp = envp,
+        .program = PROGRAM_INIT,
+    };
+
+    error_report("cannot execute %s: %s", name, strerror(child_exec(&exec)));
+    exit(EXIT_FAILURE);
 }
 
 void child_exec_free(Exec *exec)

@@ -30,6 +30,9 @@ typedef struct Exec {
 /* Returns only with an errno. */
 int child_exec(Exec *exec);
 
+/* In place of the first program, which another emulator is to run. */
+G_NORETURN void child_exec_first(const char *name, char **argv, char **envp);
+
 /* Closes no descriptor, as those may be another process's. Takes NULL. */
 void child_exec_free(Exec *exec);
 

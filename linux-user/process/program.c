@@ -96,6 +96,15 @@ static bool is_guest_header(const Elf64_Ehdr *header)
            header->e_machine == guest_machine.abi->machine;
 }
 
+/* These fields lie alike in both classes. */
+static bool is_compat_header(const Elf64_Ehdr *header)
+{
+    return !memcmp(header->e_ident, ELFMAG, SELFMAG) &&
+           header->e_ident[EI_CLASS] == ELFCLASS32 &&
+           (header->e_type == ET_EXEC || header->e_type == ET_DYN) &&
+           header->e_machine == guest_machine.compat_machine;
+}
+
 bool program_is_guest(int fd)
 {
     Elf64_Ehdr header;
@@ -239,6 +248,13 @@ static int follow_scripts(const ProgramRequest *request, Program *program,
         if (is_guest_header(&header.elf)) {
             program->privileged = changes_credentials(program->fd);
             return check_elf(program->fd, &header.elf, request->sysroot);
+        }
+        if (is_compat_header(&header.elf) &&
+            !changes_credentials(program->fd)) {
+            close(program->fd);
+            program->fd = -1;
+            program->is_compat = true;
+            return 0;
         }
         if (!g_str_has_prefix(header.text, "#!")) {
             return NOT_OURS;

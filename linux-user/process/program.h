@@ -25,6 +25,7 @@ typedef struct Program {
     char *path;                 /* of that file */
     char *execfn;               /* what the kernel would give as AT_EXECFN */
     GPtrArray *argv;            /* after any "#!" lines; no final NULL */
+    bool is_compat;             /* a 32-bit guest program; @fd is -1 */
     bool privileged;            /* running it changes credentials */
 } Program;
 

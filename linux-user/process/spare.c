@@ -29,8 +29,7 @@ static void keep(int fd)
     if (fd < 0) {
         return;
     }
-    mapped = fstat(fd, &status) || status.st_size < sizeof(*image) ?
-        MAP_FAILED :
+    mapped = fstat(fd, &status) ? MAP_FAILED :
              mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
     if (mapped != MAP_FAILED) {
         qatomic_store_release(&image, mapped);

@@ -14,28 +14,22 @@
 #include "linux-user/process/child-mask.h"
 #include "linux-user/process/way-back.h"
 
-typedef enum FileKind {
-    FILE_OTHER,
-    FILE_SCRIPT,
-    FILE_PROGRAM,
-} FileKind;
-
-static FileKind kind_of(const char *name)
+/* Then an exec is likely to succeed. The kernel finds the errors. */
+static bool is_program(const char *name)
 {
     int fd = faccessat(AT_FDCWD, name, X_OK, AT_EACCESS) ? -1 :
              open(name, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    Elf32_Ehdr header = { };
+    char start[SELFMAG] = "";
     struct stat status;
     bool is_plain = fd >= 0 && !fstat(fd, &status) && S_ISREG(status.st_mode) &&
                     !(status.st_mode & (S_ISUID | S_ISGID)) &&
-                    read(fd, &header, sizeof(header)) > 0;
+                    read(fd, start, sizeof(start)) > 0;
 
     if (fd >= 0) {
         close(fd);
     }
-    return !is_plain ? FILE_OTHER :
-           !memcmp(header.e_ident, "#!", 2) ? FILE_SCRIPT :
-           !memcmp(header.e_ident, ELFMAG, SELFMAG) ? FILE_PROGRAM : FILE_OTHER;
+    return is_plain && (!memcmp(start, "#!", 2) ||
+                        !memcmp(start, ELFMAG, SELFMAG));
 }
 
 static char **mask_variables(char **envp)
@@ -60,13 +54,14 @@ bool way_back_exec(int dirfd, const char *name, char **argv, char **envp)
     g_auto(GStrv) start = NULL, words = NULL, variables = NULL;
 
     if (!way_back || qemu_getauxval(AT_SECURE) || dirfd != AT_FDCWD ||
-        !argv[0] || kind_of(path(name)) == FILE_OTHER ||
+        !argv[0] || !is_program(path(name)) ||
         !g_shell_parse_argv(way_back, NULL, &start, NULL)) {
         return false;
     }
     command = g_strv_builder_new();
     g_strv_builder_addv(command, (const char **)start);
-    g_strv_builder_add_many(command, "-carry", "exec=", "--", name, NULL);
+    g_strv_builder_add_many(command, "-carry", WAY_BACK_KEY "=", "--", name,
+                            NULL);
     g_strv_builder_addv(command, (const char **)argv);
     words = g_strv_builder_end(command);
     variables = mask_variables(envp);

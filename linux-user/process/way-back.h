@@ -9,10 +9,13 @@
 /* A host variable: the command, quoted as for a shell. */
 #define WAY_BACK "_QEMU_LID_COMMAND"
 
+/* With this carried, the arguments are a path and then a whole argv. */
+#define WAY_BACK_KEY "exec"
+
 /*
- * If that is set and @path is a program for it, executes it so. Then it returns
+ * If that is set and @name is a program for it, executes it so. Then it returns
  * true only on failure, with errno set. Any emulator may call this.
  */
-bool way_back_exec(int dirfd, const char *path, char **argv, char **envp);
+bool way_back_exec(int dirfd, const char *name, char **argv, char **envp);
 
 #endif

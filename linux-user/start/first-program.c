@@ -9,11 +9,14 @@
 #include "qemu.h"
 #include "user-internals.h"
 #include "linux-user/process/program.h"
+#include "linux-user/process/way-back.h"
 #include "linux-user/settings/location.h"
 #include "linux-user/start/first-program.h"
+#include "linux-user/task/carried.h"
 #include "linux-user/task/record.h"
 
 const char *first_program_name;
+bool first_program_is_compat;
 static int program_fd = -1;
 
 void first_program_set_fd(const char *arg)
@@ -43,6 +46,7 @@ static int open_other_program(const char *sysroot, int *argc, char ***argv,
     };
 
     if (program_resolve(&request, &program) || program.fd < 0) {
+        first_program_is_compat = program.is_compat;
         return -1;
     }
     exec_path = program.path;
@@ -61,7 +65,11 @@ int first_program_open(const char *sysroot, int *argc, char ***argv,
     if (fd >= 0) {
         return fd;
     }
-    fd = open(exec_path, O_RDONLY);
+    if (carried_has(WAY_BACK_KEY)) {
+        /* Any file will do, since nothing is going to be loaded. */
+        return open(location_self(), O_RDONLY | O_CLOEXEC);
+    }
+    fd = open(exec_path, O_RDONLY | O_CLOEXEC);
     open_errno = errno;
     if (fd >= 0 && program_is_guest(fd)) {
         return fd;

@@ -9,6 +9,9 @@
 /* The name by which it was executed, if that is not exec_path. */
 extern const char *first_program_name;
 
+/* It is a 32-bit program, or a script for one. */
+extern bool first_program_is_compat;
+
 /* The handlers of -execfd and -execfn. */
 void first_program_set_fd(const char *arg);
 void first_program_set_name(const char *arg);

@@ -40,7 +40,7 @@
 
 const char *first_program_name;
 
-void guest_start_inherit(void)
+void guest_start_inherit(char **argv, char **envp)
 {
 }
 

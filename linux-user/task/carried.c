@@ -25,15 +25,27 @@ void carried_note(const char *argument)
     arguments = g_slist_append(arguments, (char *)argument);
 }
 
-const char *carried_take(const char *key)
+static const char *find(const char *key)
 {
     for (GSList *item = arguments; item; item = item->next) {
         const char *argument = item->data;
 
         if (g_str_has_prefix(argument, key) && argument[strlen(key)] == '=') {
-            arguments = g_slist_delete_link(arguments, item);
-            return argument + strlen(key) + 1;
+            return argument;
         }
     }
     return NULL;
+}
+
+bool carried_has(const char *key)
+{
+    return find(key);
+}
+
+const char *carried_take(const char *key)
+{
+    const char *argument = find(key);
+
+    arguments = g_slist_remove(arguments, argument);
+    return argument ? argument + strlen(key) + 1 : NULL;
 }

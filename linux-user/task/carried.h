@@ -12,6 +12,7 @@ carried_add(GPtrArray *command, const char *key, const char *format, ...);
 
 /* After it: the flag's handler, and each value for @key in turn, then NULL. */
 void carried_note(const char *argument);
+bool carried_has(const char *key);
 const char *carried_take(const char *key);
 
 #endif

@@ -35,6 +35,18 @@ GBytes *guest_cpu_features(CPUX86State *env)
     return g_byte_array_free_to_bytes(bytes);
 }
 
+/* QEMU gives "max" another signature in a 32-bit emulator. */
+char *guest_compat_cpu(CPUX86State *env, const char *model)
+{
+    Object *cpu = OBJECT(env_cpu(env));
+
+    return g_strdup_printf(
+        "%s,check=off,family=%" PRIu64 ",model=%" PRIu64 ",stepping=%" PRIu64,
+        model ?: "max", object_property_get_uint(cpu, "family", NULL),
+        object_property_get_uint(cpu, "model", NULL),
+        object_property_get_uint(cpu, "stepping", NULL));
+}
+
 void guest_new_thread(CPUX86State *env)
 {
     env->native = (X86NativeState) { 0 };

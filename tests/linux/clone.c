@@ -86,8 +86,8 @@ CASE(vfork_shares_only_memory)
     SHOW(status_of(start(change_everything, flags)));
     raise(SIGUSR1);
     raise(SIGRTMIN);
-    SHOW(read(signal_fd, &info, sizeof(info)) > 0 && info.ssi_signo ==
-         SIGRTMIN);
+    SHOW(read(signal_fd, &info, sizeof(info)) > 0 &&
+         info.ssi_signo == SIGRTMIN);
     SHOW(shared_page() != MAP_FAILED);
     SHOW(status_of(start(crash, flags)) & 127);
     SHOW(status_of(start(be_killed, flags)));
@@ -216,8 +216,7 @@ static int enter(void *unused)
 CASE(namespaces)
 {
     const int flags = CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNS |
-        CLONE_NEWUTS |
-                      CLONE_NEWNET | CLONE_NEWIPC | SIGCHLD;
+                      CLONE_NEWUTS | CLONE_NEWNET | CLONE_NEWIPC | SIGCHLD;
 
     SHOW(status_of(start(enter, flags)));
     SHOW(status_of(start(enter, flags | CLONE_VM | CLONE_VFORK)));

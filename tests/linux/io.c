@@ -71,8 +71,8 @@ CASE(aio)
 
     pipe(ends);
     request = (struct iocb) {
-        .aio_lio_opcode = IOCB_CMD_POLL, .aio_fildes = ends[0], .aio_buf =
-            POLLIN
+        .aio_lio_opcode = IOCB_CMD_POLL, .aio_fildes = ends[0],
+        .aio_buf = POLLIN
     };
     SHOW(syscall(SYS_io_submit, context, 1, list));
     SHOW(syscall(SYS_io_cancel, context, &request, &event));
@@ -137,8 +137,8 @@ static void use_ring(void)
     symlink(program, "link");
     pipe(ends);
     OK(PERFORM(OPENAT, .fd = AT_FDCWD, .addr = name));
-    OK(PERFORM(OPENAT, .fd = AT_FDCWD, .addr = name, .open_flags =
-               O_DIRECTORY));
+    OK(PERFORM(OPENAT, .fd = AT_FDCWD, .addr = name,
+               .open_flags = O_DIRECTORY));
     OK(PERFORM(OPENAT, .fd = AT_FDCWD, .addr = name, .open_flags = O_NOFOLLOW));
     OK(PERFORM(OPENAT2, .fd = AT_FDCWD, .addr = name, .len = sizeof(how),
                .addr2 = (uintptr_t)&how));

@@ -36,9 +36,8 @@ CASE(address_space)
     SHOW(setrlimit(RLIMIT_AS, &(struct rlimit) { 2, 1 }));
     SHOW(setrlimit(RLIMIT_AS, &(struct rlimit) { 64 * MIB, 100 * MIB }));
     memory = map(40 * MIB, PROT_READ, MAP_PRIVATE);
-    OK(mmap(memory, 40 * MIB, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS |
-            MAP_FIXED,
-            -1, 0));
+    OK(mmap(memory, 40 * MIB, PROT_NONE,
+            MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0));
     OK(mremap(memory, 40 * MIB, 80 * MIB, MREMAP_MAYMOVE));
     OK(sbrk(40 * MIB));
     munmap(memory, 40 * MIB);

@@ -66,8 +66,8 @@ static void on_sigsys(int sig, siginfo_t *info, void *context)
 
     printf("code %d, call %d, arch 0x%x, data %d, rax %lld, at rip %d\n",
            info->si_code, info->si_syscall, info->si_arch, info->si_errno,
-           registers[REG_RAX], info->si_call_addr ==
-           (void *)registers[REG_RIP]);
+           registers[REG_RAX],
+           info->si_call_addr == (void *)registers[REG_RIP]);
     registers[REG_RAX] = 55;
 }
 
@@ -168,7 +168,7 @@ CASE(inheritance)
                 (Words) { program, "after_exec", NULL },
                 (Words) { "QEMU_CHILD_EXEC=off", NULL });
     SHOW(status_of(child));
-    SHOW(system("echo 'echo no first line' >script; chmod +x script; ./script"));
+    SHOW(system("echo 'echo bare' >script; chmod +x script; ./script"));
     execute("after_exec");
 }
 
