@@ -76,6 +76,7 @@ lid_ss.add(when: 'TARGET_X86_64', if_true: files(
   'x86_64/compat-calls.c',
   'x86_64/cpu.c',
   'x86_64/cpuinfo.c',
+  'x86_64/debug-registers.c',
   'x86_64/gate-code.c',
   'x86_64/machine.c',
   'x86_64/native-call.c',

@@ -12,6 +12,7 @@
 /* Room for any guest's. */
 typedef struct GuestRegisters {
     uint64_t general[32];
+    uint64_t debug[8];
     uint8_t vector[1024];
 } GuestRegisters;
 
@@ -24,11 +25,10 @@ void *guest_register_set(GuestRegisters *registers, int note, size_t *size);
 /* The note that a request such as PTRACE_GETREGS stands for, or 0. */
 int guest_request_note(int request, bool *is_write);
 
-/* PTRACE_PEEKUSER and PTRACE_POKEUSER. They fail with EIO. */
-bool guest_peek_user(const GuestRegisters *registers, uint64_t offset,
-                     uint64_t *value);
-bool guest_poke_user(GuestRegisters *registers, uint64_t offset,
-                     uint64_t value);
+/* PTRACE_PEEKUSER and PTRACE_POKEUSER. They return 0 or a negative errno. */
+int guest_peek_user(const GuestRegisters *registers, uint64_t offset,
+                    uint64_t *value);
+int guest_poke_user(GuestRegisters *registers, uint64_t offset, uint64_t value);
 
 /* The system call that the thread is in. */
 void guest_describe_call(CPUArchState *env, struct seccomp_data *call);
@@ -43,5 +43,9 @@ void guest_repeat_call(CPUArchState *env);
 
 /* Makes each instruction trap, or not. Returns whether it did before. */
 bool guest_set_stepping(CPUArchState *env, bool on);
+
+/* Hardware breakpoints: whether any needs a step, and whether that hit one. */
+bool guest_watch_step(CPUArchState *env);
+bool guest_watch_is_hit(CPUArchState *env);
 
 #endif

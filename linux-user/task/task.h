@@ -14,6 +14,7 @@ typedef struct Tracee {
     int mode;                   /* the request that resumed it */
     bool step_is_forced, has_entered_handler;
     bool is_doomed;             /* seccomp kills it, and no tracer has a say */
+    uint64_t debug_registers[8], watched[4];
     struct TraceStop *stop;
 } Tracee;
 

@@ -355,6 +355,17 @@ int trace_signal(CPUArchState *env, int sig, target_siginfo_t *pending)
     if (sig == TARGET_SIGSTOP && !serve_requests(env)) {
         return 0;
     }
+    if (sig == TARGET_SIGTRAP && info.si_code == TARGET_TRAP_TRACE &&
+        tracee->step_is_forced) {
+        bool is_hit = guest_watch_is_hit(env);
+
+        if (tracee->mode != PTRACE_SINGLESTEP && !is_hit) {
+            return 0;
+        }
+        if (tracee->mode != PTRACE_SINGLESTEP) {
+            info.si_code = TARGET_TRAP_HWBKPT;
+        }
+    }
     chosen = tracee->is_traced ? stop_for(env, sig, 0, CALL_NONE, &info) : sig;
     if (chosen && stops_process(chosen)) {
         trace_send(getpid(), qemu_get_thread_id(), SIGSTOP, MARK_GENUINE, NULL);
@@ -429,7 +440,9 @@ void trace_resume_guest(CPUArchState *env)
         stop_for(env, TARGET_SIGTRAP, 0, CALL_NONE, NULL);
         process_pending_signals(env);
     }
-    if (tracee->mode == PTRACE_SINGLESTEP && !guest_set_stepping(env, true)) {
+    if (tracee->is_traced &&
+        (guest_watch_step(env) || tracee->mode == PTRACE_SINGLESTEP) &&
+        !guest_set_stepping(env, true)) {
         tracee->step_is_forced = true;
     }
 }

@@ -196,12 +196,11 @@ static abi_long serve_stopped(const Request *request, Stopped *stopped)
     case PTRACE_POKEDATA:
         return access_memory(request, stopped);
     case PTRACE_PEEKUSER:
-        return guest_peek_user(&stop->registers, request->address, &word) ?
-               put_user_u64(word, request->data) : -TARGET_EIO;
+        return guest_peek_user(&stop->registers, request->address, &word) ?:
+               put_user_u64(word, request->data);
     case PTRACE_POKEUSER:
         return guest_poke_user(&stop->registers, request->address,
-                               request->data) ? host_stops_write(stopped)
-                                              : -TARGET_EIO;
+                               request->data) ?: host_stops_write(stopped);
     case PTRACE_GETREGSET:
     case PTRACE_SETREGSET:
         return access_register_set(request, stopped);

@@ -5,6 +5,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
+#include <linux/elf-em.h>
 #include <string.h>
 #include "linux-user/guest/machine.h"
 

@@ -10,6 +10,7 @@
 #include "elf.h"
 #include "linux-user/guest/registers.h"
 #include "linux-user/task/call.h"
+#include "linux-user/x86_64/debug-registers.h"
 
 /* struct user_regs_struct */
 enum {
@@ -23,9 +24,7 @@ enum {
 #define STACK_SELECTOR 0x2b
 
 #define USER_DEBUG_REGISTERS 848
-#define USER_SIZE 912
-#define DEBUG_CONTROL (USER_DEBUG_REGISTERS + 7 * 8)
-#define DEBUG_ENABLE_BITS 0xff
+#define USER_SIZE (USER_DEBUG_REGISTERS + 8 * DEBUG_REGISTER_COUNT)
 
 #define WRITABLE_FLAGS (CC_C | CC_P | CC_A | CC_Z | CC_S | CC_O | TF_MASK | \
                         DF_MASK | NT_MASK | AC_MASK)
@@ -64,6 +63,8 @@ void guest_registers_save(CPUX86State *env, GuestRegisters *registers)
     general[SS] = STACK_SELECTOR;
     general[FS_BASE] = env->segs[R_FS].base;
     general[GS_BASE] = env->segs[R_GS].base;
+    memcpy(registers->debug, guest_task(env)->tracee.debug_registers,
+           sizeof(registers->debug));
 
     if (saved_parts(env)) {
         cpu_x86_xsave(env, registers->vector, XSAVE_SIZE, saved_parts(env));
@@ -88,6 +89,8 @@ void guest_registers_load(CPUX86State *env, const GuestRegisters *registers)
                   (general[EFLAGS] & WRITABLE_FLAGS);
     env->segs[R_FS].base = general[FS_BASE];
     env->segs[R_GS].base = general[GS_BASE];
+    memcpy(guest_task(env)->tracee.debug_registers, registers->debug,
+           sizeof(registers->debug));
 
     if (saved_parts(env)) {
         cpu_x86_xrstor(env, vector, XSAVE_SIZE, saved_parts(env));
@@ -121,23 +124,29 @@ int guest_request_note(int request, bool *is_write)
            request == GETFPREGS || request == SETFPREGS ? NT_PRFPREG : 0;
 }
 
-bool guest_peek_user(const GuestRegisters *registers, uint64_t offset,
-                     uint64_t *value)
+int guest_peek_user(const GuestRegisters *registers, uint64_t offset,
+                    uint64_t *value)
 {
-    *value = offset / 8 < REGISTER_COUNT ? registers->general[offset / 8] : 0;
-    return offset % 8 == 0 && offset < USER_SIZE;
+    if (offset % 8 || offset >= USER_SIZE) {
+        return -EIO;
+    }
+    *value = offset / 8 < REGISTER_COUNT ? registers->general[offset / 8] :
+             offset < USER_DEBUG_REGISTERS ? 0 :
+             registers->debug[(offset - USER_DEBUG_REGISTERS) / 8];
+    return 0;
 }
 
-/* Debug registers may be written, as long as none is switched on. */
-bool guest_poke_user(GuestRegisters *registers, uint64_t offset, uint64_t value)
+int guest_poke_user(GuestRegisters *registers, uint64_t offset, uint64_t value)
 {
     if (offset % 8 == 0 && offset / 8 < REGISTER_COUNT) {
         registers->general[offset / 8] = value;
-        return true;
+        return 0;
     }
-    return offset % 8 == 0 && offset >= USER_DEBUG_REGISTERS &&
-           offset < USER_SIZE &&
-           !(offset == DEBUG_CONTROL && (value & DEBUG_ENABLE_BITS));
+    if (offset % 8 || offset < USER_DEBUG_REGISTERS || offset >= USER_SIZE) {
+        return -EIO;
+    }
+    return debug_register_set(registers->debug,
+                              (offset - USER_DEBUG_REGISTERS) / 8, value);
 }
 
 void guest_describe_call(CPUX86State *env, struct seccomp_data *call)

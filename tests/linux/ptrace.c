@@ -300,3 +300,28 @@ CASE(running_code)
                            &(struct iovec) { &flag, 8 }, 1, 0));
     resume(PTRACE_CONT, 0);
 }
+
+static long debug_register(int index)
+{
+    return offsetof(struct user, u_debugreg) + index * sizeof(long);
+}
+
+CASE(debug_registers)
+{
+    static long watched;
+
+    TRACE(0, __atomic_store_n(&watched, 3, __ATOMIC_RELAXED), plus_five(1));
+    SHOW(ptrace(PTRACE_POKEUSER, child, debug_register(0), -4096L));
+    SHOW(ptrace(PTRACE_POKEUSER, child, debug_register(4), 0));
+    SHOW(ptrace(PTRACE_POKEUSER, child, debug_register(0), &watched));
+    SHOW(ptrace(PTRACE_POKEUSER, child, debug_register(1), plus_five));
+    SHOW(ptrace(PTRACE_POKEUSER, child, debug_register(7), 0x90005));
+    for (int i = 0; i < 2; i++) {
+        resume(PTRACE_CONT, 0);
+        show_siginfo();
+        SHOW(ptrace(PTRACE_PEEKUSER, child, debug_register(6), 0) & 15);
+        SHOW(ptrace(PTRACE_PEEKDATA, child, &watched, 0));
+        SHOW(regs.rip == (long)plus_five);
+    }
+    resume(PTRACE_CONT, 0);
+}

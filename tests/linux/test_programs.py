@@ -78,6 +78,16 @@ def test_mariadb(on_linux):
     assert (on_linux.scratch / "data/result").read_text() == "7\tON\n"
 
 
+def test_32_bit_programs(emulator, build):
+    """They see the emulated processor, even where the kernel could run them."""
+    small = build.program(HERE / "small.c", "-m32", "-static", "-nostdlib", "-fno-pie",
+                          "-fno-stack-protector")
+    script = f'echo "$LD_BIND_NOT ${{_QEMU_LID_COMMAND-unset}}"; {small}'
+    result = emulator.run("-cpu", "max,family=6,model=77,stepping=3", "-E", "LD_BIND_NOT=1", small,
+                          small, "/bin/sh", "-c", script)
+    assert result.outcome == (32, "000406d3\n000406d3\n1 unset\n000406d3\n", "")
+
+
 @pytest.mark.parametrize("cpu", ["Nehalem", "EPYC-Rome"])
 def test_cpuinfo_follows_the_model(tmp_path, program, cpu):
     emulator, command = Emulator("x86_64", tmp_path), (program("identity"), "cpuinfo")
