@@ -7,6 +7,7 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
+#include <execinfo.h>
 #include <link.h>
 #include "qemu/atomic.h"
 #include "linux-user/process/spare.h"
@@ -40,10 +41,13 @@ static void keep(int fd)
 void spare_prepare(void)
 {
     g_autofree char *path = NULL;
+    void *frame;
 
     if (qatomic_read(&image)) {
         return;
     }
+    /* This loads the unwinder, without which no thread could exit. */
+    backtrace(&frame, 1);
     path = location_is_static() ? g_strdup("/proc/self/exe") :
            g_strconcat(location_self(), "-static", NULL);
     if (location_is_static() || settings_trusts(path)) {

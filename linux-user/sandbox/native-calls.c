@@ -23,10 +23,11 @@ static GHashTable *closures;    /* by name */
 static bool is_libc_function(const char *name)
 {
     void *address = dlsym(RTLD_DEFAULT, name);
-    LidHostObject *libc = lid_host_object_at((uintptr_t)dlsym(RTLD_DEFAULT,
-                                                              "getppid"));
+    static void *known;
 
-    return address && lid_host_object_at((uintptr_t)address) == libc;
+    known = known ?: dlsym(RTLD_DEFAULT, "getppid");
+    return address && lid_host_object_at((uintptr_t)address) ==
+                      lid_host_object_at((uintptr_t)known);
 }
 
 static bool may_call_kernel(const LidElfImport *import)
@@ -85,10 +86,31 @@ static char *find_obstacle(const LidHostObject *object)
     return NULL;
 }
 
+/* The host's C library is the emulator's too, and cannot be redirected. */
+static char *find_native_libc_function(void)
+{
+    GPtrArray *modules = lid_modules();
+
+    for (guint i = 0; i < modules->len; i++) {
+        const LidModule *module = modules->pdata[i];
+
+        for (size_t j = 0; j < module->function_count; j++) {
+            const LidMatch *match = &module->functions[j].match;
+
+            if (match->symbol && is_libc_function(match->export.name) &&
+                !libc_function_is_harmless(match->export.name)) {
+                return g_strdup_printf("the C library's %s runs natively",
+                                       match->export.name);
+            }
+        }
+    }
+    return NULL;
+}
+
 static char *confine(void)
 {
     LidHostObject *object;
-    char *obstacle = NULL;
+    char *obstacle = find_native_libc_function();
 
     for (object = lid_host_objects; object && !obstacle;
          object = object->next) {

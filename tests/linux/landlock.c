@@ -64,3 +64,16 @@ CASE(over_exec)
     IN_CHILD(confined());
     execute("once_more");
 }
+
+static void *try_to_read(void *unused)
+{
+    OK(open(program, O_RDONLY));
+    return NULL;
+}
+
+CASE(threads_without_files)
+{
+    SHOW(enforce(new_ruleset(READ)));
+    in_thread(try_to_read, NULL);
+    in_thread(try_to_read, NULL);
+}

@@ -172,6 +172,12 @@ CASE(inheritance)
     execute("after_exec");
 }
 
+STEP(execute_foreign)
+{
+    rule(0, SYS_getppid, ERROR(EDOM));
+    SHOW(execl("foreign", "foreign", NULL));
+}
+
 CASE(strict_mode)
 {
     IN_CHILD(prctl(PR_SET_SECCOMP, SECCOMP_MODE_STRICT), puts("may write"),

@@ -78,6 +78,22 @@ def test_mariadb(on_linux):
     assert (on_linux.scratch / "data/result").read_text() == "7\tON\n"
 
 
+def test_a_filter_is_refused_while_libc_makes_native_calls(tmp_path, program):
+    (tmp_path / "own.lid").write_text('library "libc.so.6";\nsi32 getppid();\n')
+    result = Emulator("x86_64", tmp_path).run("-lid", "./own.lid", program("seccomp"),
+                                              "arithmetic_on_arguments")
+    assert "the C library's getppid runs natively" in result.stderr
+    assert result.stdout.splitlines()[0].endswith("Invalid argument")
+
+
+def test_a_filter_is_not_lost_to_a_program_of_the_host(tmp_path, program):
+    foreign = tmp_path / "foreign"
+    foreign.write_bytes((BUILD / "aarch64/qemu-lid").read_bytes())
+    foreign.chmod(0o755)
+    result = Emulator("x86_64", tmp_path).run(program("seccomp"), "execute_foreign")
+    assert result.stdout.endswith("Operation not permitted\n")
+
+
 def test_32_bit_programs(emulator, build):
     """They see the emulated processor, even where the kernel could run them."""
     small = build.program(HERE / "small.c", "-m32", "-static", "-nostdlib", "-fno-pie",
