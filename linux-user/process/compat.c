@@ -62,7 +62,8 @@ char **compat_command(const Program *program, GSList *launcher,
         g_strv_builder_add(command, word->data);
     }
     cpu = guest_compat_cpu(cpu_env(thread_cpu), settings.cpu);
-    g_strv_builder_add_many(command, emulator, "-cpu", cpu, "-L", sysroot, NULL);
+    g_strv_builder_add_many(command, emulator, "-cpu", cpu, "-L", sysroot,
+                            NULL);
     *envp = move_variables(*envp, command, way_back);
     g_strv_builder_add_many(command, "-0", program->argv->pdata[0], "--",
                             program->path, NULL);
