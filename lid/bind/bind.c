@@ -13,6 +13,7 @@
 
 static LidPolicy policy;
 static GPtrArray *modules;
+static const char *why_no_more;
 
 void lid_bind_init(const LidPolicy *wanted)
 {
@@ -20,6 +21,11 @@ void lid_bind_init(const LidPolicy *wanted)
     policy.judge.open = lid_host_open;
     policy.judge.close = lid_host_close;
     modules = lid_modules();
+}
+
+void lid_bind_no_more(const char *reason)
+{
+    why_no_more = reason;
 }
 
 static LidFunction *add_function(LidModule *module, uint64_t address)
@@ -194,6 +200,9 @@ static char *decide(LidModule *module, const char *path)
 
     if (policy.unavailable) {
         return g_strdup(policy.unavailable);
+    }
+    if (why_no_more && !sibling) {
+        return g_strdup(why_no_more);
     }
     if (lid_churn_load(description) && !sibling && !policy.strict) {
         return g_strdup("it is unloaded too soon, each time, to repay binding");

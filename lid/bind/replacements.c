@@ -188,6 +188,14 @@ static bool reaches_guest(const char *name)
            found->import->kind != LID_IMPORT_EMULATE;
 }
 
+bool lid_libc_avoids_host(const char *name)
+{
+    Replacement *found = usual ? g_hash_table_lookup(usual, name) : NULL;
+
+    return found && found->import->kind != LID_IMPORT_PATH &&
+           found->import->kind != LID_IMPORT_HOST;
+}
+
 /* Whoever defines these, they give the same results. */
 static bool is_string_routine(const char *name)
 {

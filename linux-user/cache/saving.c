@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 #include "qemu/log.h"
 #include "qemu.h"
+#include "user-internals.h"
 #include "exec/page-protection.h"
 #include "user/page-protection.h"
 #include "linux-user/cache/stores.h"
@@ -153,9 +154,18 @@ static void wait_if_container_may_end(void)
     }
 }
 
+static bool has_stopped;
+
+void tb_cache_stop_saving(void)
+{
+    has_stopped = true;
+}
+
 void tb_cache_save(bool exiting)
 {
-    if (!cache_stores.user_dir) {
+    /* A tracer would see the writer, and a lender saves for its borrower. */
+    if (!cache_stores.user_dir || has_stopped || task_is_borrower() ||
+        (thread_cpu && get_task_state(thread_cpu)->guest.tracee.is_traced)) {
         return;
     }
     WITH_MMAP_LOCK_GUARD() {

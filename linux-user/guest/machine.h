@@ -19,6 +19,8 @@ typedef struct GuestMachine {
     const char *library_path;   /* the usual ones, with colons */
     const char *stock_name;     /* of QEMU's emulator, and of ours when built */
     const char *installed_name; /* which leaves that to the distribution */
+    int compat_machine;         /* of its 32-bit programs */
+    const char *compat_name;    /* of the emulator for those */
 
     LidEvaluate *evaluate;
 

@@ -53,18 +53,24 @@ char *program_host_path(const char *sysroot, const char *name)
  * Since Linux 6.8 execve opens the file before it reads the arguments, so a
  * call with a bad argument pointer reports on the file and can run nothing.
  */
-static bool is_open_for_writing(const char *path)
+static int kernels_verdict(const char *path)
 {
     char *const no_strings[] = { NULL };
     const uintptr_t unreadable = -sizeof(char *);
 
-    return syscall(SYS_execve, path, unreadable, no_strings) < 0 &&
-           errno == ETXTBSY;
+    syscall(SYS_execve, path, unreadable, no_strings);
+    return errno;
+}
+
+bool program_can_ask_kernel(void)
+{
+    return kernels_verdict("/") != EFAULT;
 }
 
 static int open_executable(const char *path, int flags, int *fd)
 {
     struct stat st;
+    int verdict;
 
     if (fstatat(AT_FDCWD, path, &st, flags & AT_SYMLINK_NOFOLLOW) < 0) {
         return -errno;
@@ -75,8 +81,9 @@ static int open_executable(const char *path, int flags, int *fd)
     if (faccessat(AT_FDCWD, path, X_OK, AT_EACCESS) < 0 && errno == EACCES) {
         return -EACCES;
     }
-    if (is_open_for_writing(path)) {
-        return -ETXTBSY;
+    verdict = kernels_verdict(path);
+    if (verdict == ETXTBSY || verdict == EACCES) {
+        return -verdict;
     }
     *fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     return *fd < 0 ? NOT_OURS : 0;
@@ -89,12 +96,35 @@ static bool is_guest_header(const Elf64_Ehdr *header)
            header->e_machine == guest_machine.abi->machine;
 }
 
+/* These fields lie alike in both classes. */
+static bool is_compat_header(const Elf64_Ehdr *header)
+{
+    return !memcmp(header->e_ident, ELFMAG, SELFMAG) &&
+           header->e_ident[EI_CLASS] == ELFCLASS32 &&
+           (header->e_type == ET_EXEC || header->e_type == ET_DYN) &&
+           header->e_machine == guest_machine.compat_machine;
+}
+
 bool program_is_guest(int fd)
 {
     Elf64_Ehdr header;
 
     return pread(fd, &header, sizeof(header), 0) == sizeof(header) &&
            is_guest_header(&header);
+}
+
+bool program_is_text(const ProgramRequest *request)
+{
+    g_autofree char *path = program_host_path(request->sysroot, request->name);
+    int fd = openat(request->dirfd, path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    char start[SELFMAG] = "";
+    bool is_text = fd >= 0 && read(fd, start, sizeof(start)) >= 0 &&
+                   memcmp(start, ELFMAG, SELFMAG) && memcmp(start, "#!", 2);
+
+    if (fd >= 0) {
+        close(fd);
+    }
+    return is_text;
 }
 
 bool program_matches_binfmt(int fd)
@@ -218,6 +248,13 @@ static int follow_scripts(const ProgramRequest *request, Program *program,
         if (is_guest_header(&header.elf)) {
             program->privileged = changes_credentials(program->fd);
             return check_elf(program->fd, &header.elf, request->sysroot);
+        }
+        if (is_compat_header(&header.elf) &&
+            !changes_credentials(program->fd)) {
+            close(program->fd);
+            program->fd = -1;
+            program->is_compat = true;
+            return 0;
         }
         if (!g_str_has_prefix(header.text, "#!")) {
             return NOT_OURS;

@@ -4,16 +4,19 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
-#include <sys/prctl.h>
 #include "qemu/cutils.h"
 #include "qemu/error-report.h"
 #include "qemu.h"
 #include "user-internals.h"
 #include "linux-user/process/program.h"
+#include "linux-user/process/way-back.h"
 #include "linux-user/settings/location.h"
 #include "linux-user/start/first-program.h"
+#include "linux-user/task/carried.h"
+#include "linux-user/task/record.h"
 
 const char *first_program_name;
+bool first_program_is_compat;
 static int program_fd = -1;
 
 void first_program_set_fd(const char *arg)
@@ -43,6 +46,7 @@ static int open_other_program(const char *sysroot, int *argc, char ***argv,
     };
 
     if (program_resolve(&request, &program) || program.fd < 0) {
+        first_program_is_compat = program.is_compat;
         return -1;
     }
     exec_path = program.path;
@@ -59,13 +63,13 @@ int first_program_open(const char *sysroot, int *argc, char ***argv,
     int fd = program_fd, other, open_errno;
 
     if (fd >= 0) {
-        g_autofree char *name = g_path_get_basename(first_program_name ?:
-                                                    exec_path);
-
-        prctl(PR_SET_NAME, name);
         return fd;
     }
-    fd = open(exec_path, O_RDONLY);
+    if (carried_has(WAY_BACK_KEY)) {
+        /* Any file will do, since nothing is going to be loaded. */
+        return open(location_self(), O_RDONLY | O_CLOEXEC);
+    }
+    fd = open(exec_path, O_RDONLY | O_CLOEXEC);
     open_errno = errno;
     if (fd >= 0 && program_is_guest(fd)) {
         return fd;
@@ -86,6 +90,7 @@ bool first_program_find_real_path(int fd)
 {
     g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", fd);
 
+    record_mark_program(fd);
     return readlink(link, real_exec_path, sizeof(real_exec_path) - 1) > 0 ||
            realpath(exec_path, real_exec_path);
 }

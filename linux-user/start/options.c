@@ -6,6 +6,8 @@
 #include "qemu/osdep.h"
 #include "qemu/error-report.h"
 #include "qemu.h"
+#include "linux-user/limits/limits.h"
+#include "linux-user/limits/stack.h"
 #include "linux-user/process/child-env.h"
 #include "linux-user/process/child.h"
 #include "linux-user/settings/location.h"
@@ -37,6 +39,7 @@ char **options_begin(int argc, char **argv)
 {
     const char *first = argc > 1 && !location_from_binfmt() ? argv[1] : "";
 
+    limits_adopt();
     settings.inherited = !strcmp(first, "-inherit");
     return child_env_init(settings.inherited || !strcmp(first, "-handed-over"));
 }
@@ -49,6 +52,9 @@ void options_note_variable(const char *flag, const char *variable,
     };
     g_autofree char *path = NULL;
 
+    if (!strcmp(flag, "s")) {
+        stack_size_is_fixed();
+    }
     if (*variable && !settings_has_flag(flag) &&
         !g_strv_contains(not_inherited, flag)) {
         if (!strcmp(flag, "D")) {

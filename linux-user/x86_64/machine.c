@@ -5,6 +5,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
+#include <linux/elf-em.h>
 #include <string.h>
 #include "linux-user/guest/machine.h"
 #include "linux-user/x86_64/evaluate.h"
@@ -33,6 +34,8 @@ const GuestMachine guest_machine = {
                     "/usr/lib64:/lib:/usr/local/lib:/usr/lib",
     .stock_name = "qemu-x86_64",
     .installed_name = "qemu-lid-x86_64",
+    .compat_machine = EM_386,
+    .compat_name = "qemu-lid-i386",
     .evaluate = x86_evaluate,
     .plt_slot = plt_slot,
     .plt_entry_size = 11,

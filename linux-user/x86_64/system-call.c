@@ -1,104 +1,79 @@
 /*
- * Common system calls, made without leaving generated code
+ * The x86-64 guest's way into a system call: the tracer, the filter, the call
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
-#include "qemu/rcu.h"
-#include "qemu.h"
-#include "user-internals.h"
-#include "accel/tcg/tb-context.h"
-#include "exec/exec-all.h"
-#include "special-errno.h"
-#include "target/i386/fpu/host.h"
-#include "target/i386/system-call.h"
-#include "tcg/links.h"
+#include "linux-user/guest/registers.h"
+#include "linux-user/sandbox/seccomp.h"
+#include "linux-user/trace/tracee.h"
+#include "linux-user/x86_64/compat-calls.h"
+#include "linux-user/x86_64/system-call.h"
 
-#define HELPER_H "linux-user/x86_64/system-call-helper.h"
-#include "exec/helper-proto.h.inc"
-#include "exec/helper-gen.h.inc"
-#include "exec/helper-info.c.inc"
-#undef HELPER_H
+#define VDSO_TEXT_SIZE TARGET_PAGE_SIZE
 
-#define SYSCALL_SIZE 2
-
-/* These look at no register but their arguments, and keep the thread's mode. */
-static bool is_plain(target_ulong number)
+/* QEMU's vDSO makes these calls, which on hardware never reach the kernel. */
+static bool is_for_vdso(CPUX86State *env)
 {
-    switch (number) {
-    case TARGET_NR_read ... TARGET_NR_lseek:
-    case TARGET_NR_brk:
-    case TARGET_NR_pread64 ... TARGET_NR_sched_yield:
-    case TARGET_NR_getpid:
-    case TARGET_NR_sendto ... TARGET_NR_recvmsg:
-    case TARGET_NR_fcntl:
-    case TARGET_NR_gettimeofday:
-    case TARGET_NR_getrusage:
-    case TARGET_NR_getuid:
-    case TARGET_NR_geteuid:
-    case TARGET_NR_getppid:
-    case TARGET_NR_gettid:
-    case TARGET_NR_time:
-    case TARGET_NR_futex:
-    case TARGET_NR_getdents64:
-    case TARGET_NR_clock_gettime:
-    case TARGET_NR_epoll_wait:
-    case TARGET_NR_openat:
-    case TARGET_NR_newfstatat:
-    case TARGET_NR_getcpu:
-    case TARGET_NR_getrandom:
-    case TARGET_NR_statx:
-        return true;
-    default:
+    target_ulong number = env->regs[R_EAX];
+    clockid_t clock = env->regs[R_EDI];
+
+    if (env->eip - get_task_state(env_cpu(env))->info->vdso >= VDSO_TEXT_SIZE) {
         return false;
     }
-}
-
-/* Other threads must not wait for it, so this one stops counting as running. */
-static abi_long call_outside_guest(CPUX86State *env)
-{
-    CPUState *cpu = env_cpu(env);
-    uint32_t fpu_status = host_fpu_status();
-    const target_ulong *r = env->regs;
-    abi_long result;
-
-    rcu_read_unlock();
-    cpu_exec_end(cpu);
-    get_task_state(cpu)->orig_ax = r[R_EAX];
-    result = do_syscall(env, r[R_EAX], r[R_EDI], r[R_ESI], r[R_EDX], r[R_R10],
-                        r[R_R8], r[R_R9], 0, 0);
-    cpu_exec_start(cpu);
-    rcu_read_lock();
-    host_fpu_restore_status(fpu_status);
-    return result;
-}
-
-uint32_t HELPER(plain_system_call)(CPUX86State *env, uint64_t next_pc)
-{
-    unsigned flushes = qatomic_read(&tb_ctx.tb_flush_count);
-    CPUState *cpu = env_cpu(env);
-    abi_long result;
-
-    if (!is_plain(env->regs[R_EAX])) {
-        return false;
+    if (number == TARGET_NR_clock_gettime || number == TARGET_NR_clock_getres) {
+        return clock >= 0 && clock != CLOCK_PROCESS_CPUTIME_ID &&
+               clock != CLOCK_THREAD_CPUTIME_ID;
     }
-    env->eip = next_pc;
-    result = call_outside_guest(env);
+    return number == TARGET_NR_gettimeofday || number == TARGET_NR_time ||
+           number == TARGET_NR_getcpu;
+}
+
+static abi_long perform(CPUX86State *env, int number, bool is_compat)
+{
+    if (unlikely(is_compat)) {
+        struct seccomp_data call;
+
+        guest_describe_call(env, &call);
+        return compat_call(env, &call);
+    }
+    return do_syscall(env, number, env->regs[R_EDI], env->regs[R_ESI],
+                      env->regs[R_EDX], env->regs[R_R10], env->regs[R_R8],
+                      env->regs[R_R9], 0, 0);
+}
+
+/* The tracer or the filter may answer the call, or make it another. */
+static bool is_admitted(CPUX86State *env)
+{
+    TaskState *ts = get_task_state(env_cpu(env));
+
+    env->regs[R_EAX] = -TARGET_ENOSYS;
+    return trace_call_entry(env) && (int)ts->orig_ax != -1 &&
+           seccomp_admits(env) && (int)ts->orig_ax != -1;
+}
+
+void x86_system_call(CPUX86State *env, bool is_compat)
+{
+    TaskState *ts = get_task_state(env_cpu(env));
+    GuestTask *task = &ts->guest;
+    bool is_watched = task->filter || task->tracee.is_traced;
+    bool is_hidden = unlikely(is_watched) && is_for_vdso(env);
+    abi_long result;
+
+    ts->orig_ax = env->regs[R_EAX];
+    task->in_call = true;
+    task->call_is_compat = is_compat;
+    result = likely(!is_watched) || is_hidden || is_admitted(env) ?
+             perform(env, ts->orig_ax, is_compat) : env->regs[R_EAX];
+
+    if (unlikely(task->tracee.is_traced) && !is_hidden) {
+        trace_call_exit(env, result);
+        return;
+    }
+    task->in_call = false;
     if (result == -QEMU_ERESTARTSYS) {
-        env->eip -= SYSCALL_SIZE;
+        guest_repeat_call(env);
     } else if (result != -QEMU_ESIGRETURN) {
         env->regs[R_EAX] = result;
     }
-    if (unlikely(env->eip != next_pc || get_task_state(cpu)->signal_pending ||
-                 cpu_loop_exit_requested(cpu) || links_need_dispatcher(cpu) ||
-                 flushes != qatomic_read(&tb_ctx.tb_flush_count))) {
-        cpu->exception_index = EXCP_INTERRUPT;
-        cpu_loop_exit(cpu);
-    }
-    return true;
-}
-
-void x86_gen_plain_system_call(TCGv_i32 is_done, vaddr next_pc)
-{
-    gen_helper_plain_system_call(is_done, tcg_env, tcg_constant_i64(next_pc));
 }
