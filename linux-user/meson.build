@@ -75,23 +75,24 @@ lid_ss.add(files(
   'trace/tracer.c',
 ))
 lid_ss.add(when: 'TARGET_X86_64', if_true: files(
-  'x86_64/callback-stub.c',
   'x86_64/compat-calls.c',
   'x86_64/cpu.c',
   'x86_64/cpuinfo.c',
   'x86_64/debug-registers.c',
   'x86_64/evaluate.c',
-  'x86_64/gate-code.c',
+  'x86_64/gates/callback-stub.c',
+  'x86_64/gates/gate-code.c',
+  'x86_64/gates/native-call.c',
+  'x86_64/gates/prologue.c',
   'x86_64/machine.c',
-  'x86_64/native-call.c',
-  'x86_64/prologue.c',
+  'x86_64/quick-call.c',
   'x86_64/references.c',
   'x86_64/registers.c',
   'x86_64/signal-state.c',
   'x86_64/system-call.c',
 ))
 if host_machine.cpu_family() == 'x86_64'
-  lid_ss.add(when: 'TARGET_X86_64', if_true: files('x86_64/region-gates.c'))
+  lid_ss.add(when: 'TARGET_X86_64', if_true: files('x86_64/gates/region-gates.c'))
 endif
 specific_ss.add(when: 'TARGET_I386', if_true: files('x86_64/signal-state.c'))
 lid_stubs += files('stubs/stubs.c')

@@ -7,6 +7,7 @@
 #define QEMU_LID_TCG_LINKS_H
 
 #include "qemu/bitops.h"
+#include "tcg/regions.h"
 
 #define LOOKUP_BITS 14
 #define LOOKUP_SLOTS (1 << LOOKUP_BITS)

@@ -5,7 +5,7 @@ specific_ss.add(files(
   'dead-loops.c',
   'links.c',
   'ops.c',
-  'return-stack.c',
+  'returns/stack.c',
   'techniques.c',
 ))
 

@@ -21,6 +21,9 @@ extern uint32_t region_features;
  */
 extern bool (*region_is_boundary)(vaddr pc);
 
+/* linux-user says whether code at @pc may change unnoticed. */
+bool code_is_checked(vaddr pc);
+
 void regions_init(void);
 
 /*

@@ -6,7 +6,7 @@
 #ifndef QEMU_LID_TCG_THREAD_LINKS_H
 #define QEMU_LID_TCG_THREAD_LINKS_H
 
-#include "return-stack.h"
+#include "returns/stack.h"
 
 #define RETURN_RING_SLOTS 1024
 /* Applied to the guest's stack pointer, gives a slot's offset in bytes. */

@@ -9,6 +9,7 @@
 #define LINUX_USER_CODE_CHECKED_H
 
 #include "exec/vaddr.h"
+#include "tcg/regions.h"
 
 /* A page flag that lasts as long as the mapping: it has other writers. */
 #define PAGE_CHECKED 0x10000
@@ -17,8 +18,6 @@ static inline int checked_code_page_flags(int mmap_flags)
 {
     return (mmap_flags & MAP_TYPE) == MAP_PRIVATE ? 0 : PAGE_CHECKED;
 }
-
-bool code_is_checked(vaddr pc);
 
 /* For code that has just got another writer. */
 void checked_code_add(vaddr start, vaddr last);

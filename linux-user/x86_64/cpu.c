@@ -7,7 +7,7 @@
 #include "qemu.h"
 #include "user-internals.h"
 #include "linux-user/guest/cpu.h"
-#include "linux-user/x86_64/callback-stub.h"
+#include "linux-user/x86_64/gates/callback-stub.h"
 #ifdef HOST_X86_64
 #include "target/i386/regions/x86_64/units.h"
 #include "tcg/regions.h"

@@ -103,5 +103,8 @@ FIELD(UNWIND, SP_LAG, 42, 22)
 /* Applies the second word of an instruction's unwind data. */
 void apply_unwind_word(CPUX86State *env, const TranslationBlock *tb,
                        uint64_t word);
+/* The same for a row of a region. Each host has its own. */
+void region_restore_state(CPUX86State *env, const TranslationBlock *tb,
+                          uint64_t state);
 
 #endif

@@ -3,8 +3,8 @@
 lid_ss.add(when: 'TARGET_X86_64', if_true: files(
   'check-helper.c',
   'recipes.c',
-  'string-compare.c',
-  'string-helper.c',
+  'strings/compare.c',
+  'strings/repeat.c',
   'unwind.c',
 ))
 

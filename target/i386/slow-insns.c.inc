@@ -6,7 +6,7 @@
 #include "target/i386/system-call.h"
 #include "tcg/regions.h"
 
-#define HELPER_H "target/i386/string-helper.h"
+#define HELPER_H "target/i386/strings/helper.h"
 #include "exec/helper-proto.h.inc"
 #include "exec/helper-gen.h.inc"
 #include "exec/helper-info.c.inc"

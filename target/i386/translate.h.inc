@@ -7,7 +7,6 @@
 #include "user/guest-host.h"
 #include "target/i386/flags.h"
 #include "target/i386/gates.h"
-#include "target/i386/regions/region.h"
 #include "tcg/busy-pages.h"
 #include "tcg/ops.h"
 #include "tcg/techniques.h"

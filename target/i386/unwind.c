@@ -6,7 +6,6 @@
 #include "qemu/osdep.h"
 #include "cpu.h"
 #include "target/i386/flags.h"
-#include "target/i386/regions/region.h"
 
 void apply_unwind_word(CPUX86State *env, const TranslationBlock *tb,
                        uint64_t word)

@@ -6,9 +6,6 @@
 #ifndef QEMU_LID_TCG_AARCH64_CONVENTIONS_H
 #define QEMU_LID_TCG_AARCH64_CONVENTIONS_H
 
-#include "tcg/ops.h"
-#include "tcg/sse/ops.h"
-
 /* No temporary is live at an exit. The stubs take their arguments in these. */
 #define REG_TARGET TCG_REG_X0
 #define REG_SITE TCG_REG_X1

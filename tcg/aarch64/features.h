@@ -6,8 +6,6 @@
 #ifndef QEMU_LID_TCG_AARCH64_FEATURES_H
 #define QEMU_LID_TCG_AARCH64_FEATURES_H
 
-#include "tcg/regions.h"
-
 enum {
     HAS_CRC32 = 1,
     HAS_FLAGM = 2,
@@ -18,10 +16,7 @@ enum {
     HAS_AFP = 64,
 };
 
-/* If so, guest code runs with FPCR.AH set, and its arithmetic needs no check. */
-static inline bool afp_is_used(void)
-{
-    return region_features & HAS_AFP;
-}
+/* If so, guest code runs with FPCR.AH set, and arithmetic needs no check. */
+#define afp_is_used() ((region_features & HAS_AFP) != 0)
 
 #endif

@@ -10,6 +10,7 @@
 #include "tcg/regions.h"
 #include "tcg/sse/ops.h"
 #ifdef __x86_64__
+#include "tcg/ops.h"
 #include "tcg/x86_64/conventions.h"
 #endif
 

@@ -6,8 +6,6 @@
 #ifndef QEMU_LID_TCG_X86_64_BRANCHES_H
 #define QEMU_LID_TCG_X86_64_BRANCHES_H
 
-#include "tcg/regions.h"
-
 /* Where TCG's jumps enter. Its calls enter a byte before, at a POP. */
 #define BLOCK_JUMP_ENTRY (regions_in_use ? 21 : 1)
 /* Where regions enter. Their indirect branches take the first byte. */

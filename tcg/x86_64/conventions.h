@@ -9,7 +9,6 @@
 #define QEMU_LID_TCG_X86_64_CONVENTIONS_H
 
 #include "tcg/helper-info.h"
-#include "tcg/ops.h"
 
 /* No temporary is live at an exit. TCG's stubs take their arguments here. */
 #define REG_TARGET TCG_REG_RAX

@@ -4,6 +4,7 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "tcg/aarch64/features.h"
+#include "tcg/regions.h"
 
 /* By default it has no separate FTZ, and judges underflow before rounding. */
 #define HOST_FPU_IS_X86 false

@@ -3,6 +3,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
+#include "target/i386/regions/region.h"
 
 /* QEMU's emitter for NOP is that for MOV. */
 static bool is_nop(const X86DecodedInsn *decode)
@@ -13,9 +14,9 @@ static bool is_nop(const X86DecodedInsn *decode)
 
 /* Each has describe_for_host(), which may refuse the instruction. */
 #ifdef HOST_AARCH64
-#include "target/i386/regions/aarch64/describe.c.inc"
+#include "target/i386/regions/aarch64/describe/describe.c.inc"
 #else
-#include "target/i386/regions/x86_64/describe.c.inc"
+#include "target/i386/regions/x86_64/describe/describe.c.inc"
 #endif
 
 DisasContext *region_decoder_new(const Region *region)

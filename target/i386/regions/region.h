@@ -12,9 +12,9 @@
 
 /* Each defines InsnDetail: what its code generator needs to know. */
 #ifdef HOST_AARCH64
-#include "target/i386/regions/aarch64/detail.h"
+#include "target/i386/regions/aarch64/describe/detail.h"
 #else
-#include "target/i386/regions/x86_64/detail.h"
+#include "target/i386/regions/x86_64/describe/detail.h"
 #endif
 
 typedef enum Flow {
@@ -97,8 +97,5 @@ bool region_host_is_able(void);
  * be given a smaller region.
  */
 int region_emit(Region *region);
-
-void region_restore_state(CPUX86State *env, const TranslationBlock *tb,
-                          uint64_t state);
 
 #endif

@@ -12,7 +12,6 @@
 #include "user/page-protection.h"
 #include "tcg/insn-start-words.h"
 #include "tcg/tcg.h"
-#include "linux-user/code/checked.h"
 #include "target/i386/flags.h"
 #include "target/i386/regions/region.h"
 #include "tcg/ops.h"

@@ -4,6 +4,7 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "tcg/aarch64/features.h"
+#include "tcg/regions.h"
 #include "encode.c.inc"
 #include "shuffle.c.inc"
 #include "sha.c.inc"

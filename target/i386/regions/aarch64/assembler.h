@@ -9,7 +9,7 @@
 #define TARGET_I386_REGIONS_AARCH64_ASSEMBLER_H
 
 #include "tcg/tcg.h"
-#include "target/i386/regions/aarch64/detail.h"
+#include "target/i386/regions/aarch64/describe/detail.h"
 
 enum { LR = 30, ZR = 31 };
 

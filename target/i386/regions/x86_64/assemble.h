@@ -8,7 +8,7 @@
 
 #include "qemu/bswap.h"
 #include "tcg/tcg.h"
-#include "target/i386/regions/x86_64/detail.h"
+#include "target/i386/regions/x86_64/describe/detail.h"
 
 enum {
     OP_ADD = 0x03,

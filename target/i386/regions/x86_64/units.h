@@ -7,6 +7,7 @@
 #define TARGET_I386_REGIONS_X86_64_UNITS_H
 
 #include "cpu.h"
+#include "tcg/ops.h"
 #include "tcg/x86_64/conventions.h"
 
 static inline Frame *frame_of(CPUState *cpu)

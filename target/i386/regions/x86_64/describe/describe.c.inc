@@ -7,6 +7,7 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "tcg/regions.h"
+#include "tcg/ops.h"
 #include "tcg/x86_64/conventions.h"
 
 /* Compare the maps in Intel's manual. Vector instructions are left out. */

@@ -9,6 +9,7 @@
 #include "cpu.h"
 #include "target/i386/flags.h"
 #include "tcg/aarch64/features.h"
+#include "tcg/regions.h"
 
 /* One of the host's registers. */
 typedef unsigned Reg;

@@ -4,7 +4,7 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
-#include "target/i386/regions/aarch64/vector-run.h"
+#include "target/i386/regions/aarch64/vector/run.h"
 
 #define INS_ELEMENT 0x6e000400
 #define FMOV_SCALAR 0x1e204000

@@ -7,7 +7,7 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
-#include "target/i386/regions/aarch64/vector-run.h"
+#include "target/i386/regions/aarch64/vector/run.h"
 
 /* More than any one instruction has. */
 #define MAX_STEPS 48

@@ -6,7 +6,7 @@
 #include "qemu/osdep.h"
 #include "exec/page-protection.h"
 #include "user/page-protection.h"
-#include "target/i386/regions/aarch64/vector-run.h"
+#include "target/i386/regions/aarch64/vector/run.h"
 
 #define INS_HIGH_FROM_GPR 0x4e181c00
 #define UMOV_HIGH 0x4e183c00

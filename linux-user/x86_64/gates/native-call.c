@@ -16,15 +16,15 @@
 #include "linux-user/passthrough/hook.h"
 #include "linux-user/passthrough/host-memory.h"
 #include "linux-user/passthrough/native-signal.h"
-#include "linux-user/x86_64/callback-stub.h"
+#include "linux-user/x86_64/gates/callback-stub.h"
 #include "target/i386/fpu/native.h"
 #include "tcg/links.h"
 #ifdef HOST_X86_64
-#include "linux-user/x86_64/native-call.h"
+#include "linux-user/x86_64/gates/native-call.h"
 #include "target/i386/regions/x86_64/units.h"
 #endif
 
-#define HELPER_H "linux-user/x86_64/gate-helper.h"
+#define HELPER_H "linux-user/x86_64/gates/gate-helper.h"
 #include "exec/helper-proto.h.inc"
 #undef HELPER_H
 

@@ -13,13 +13,13 @@
 #include "lid/object/host-object.h"
 #include "linux-user/passthrough/hook.h"
 #include "linux-user/passthrough/host-memory.h"
-#include "linux-user/x86_64/callback-stub.h"
-#include "linux-user/x86_64/native-call.h"
+#include "linux-user/x86_64/gates/callback-stub.h"
+#include "linux-user/x86_64/gates/native-call.h"
 #include "target/i386/fpu/host.h"
 #include "target/i386/gates.h"
 #include "target/i386/regions/x86_64/units.h"
 
-#define HELPER_H "linux-user/x86_64/gate-helper.h"
+#define HELPER_H "linux-user/x86_64/gates/gate-helper.h"
 #include "exec/helper-proto.h.inc"
 #undef HELPER_H
 

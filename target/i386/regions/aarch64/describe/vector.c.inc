@@ -6,7 +6,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "target/i386/regions/aarch64/vector-steps.h"
+#include "target/i386/regions/aarch64/describe/vector-steps.h"
 
 typedef struct Capture {
     VectorInsn *insn;

@@ -12,7 +12,7 @@
 
 #include "target/i386/fpu/traps.h"
 #include "target/i386/regions/aarch64/emitter.h"
-#include "target/i386/regions/aarch64/vector-steps.h"
+#include "target/i386/regions/aarch64/describe/vector-steps.h"
 #include "tcg/links.h"
 
 #define MAX_RUN_LENGTH ((1 << REPLAY_COUNT_BITS) - 1)

@@ -6,7 +6,7 @@
 #include "qemu/osdep.h"
 #include "cpu.h"
 
-#define HELPER_H "target/i386/string-helper.h"
+#define HELPER_H "target/i386/strings/helper.h"
 #include "exec/helper-proto.h.inc"
 #undef HELPER_H
 

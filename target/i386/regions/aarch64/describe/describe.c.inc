@@ -315,7 +315,7 @@ static bool describe_string(DisasContext *s, const X86DecodedInsn *decode,
     return s->aflag == MO_64 && s->override < 0 && insn->pc != s->base.tb->pc;
 }
 
-#include "target/i386/regions/aarch64/describe-vector.c.inc"
+#include "target/i386/regions/aarch64/describe/vector.c.inc"
 
 static bool describe_for_host(DisasContext *s, X86DecodedInsn *decode,
                               Insn *insn)

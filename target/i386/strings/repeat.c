@@ -8,7 +8,7 @@
 #include "exec/cpu_ldst.h"
 #include "exec/exec-all.h"
 
-#define HELPER_H "target/i386/string-helper.h"
+#define HELPER_H "target/i386/strings/helper.h"
 #include "exec/helper-proto.h.inc"
 #undef HELPER_H
 

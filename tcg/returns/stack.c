@@ -6,7 +6,7 @@
 #include "qemu/osdep.h"
 #include "qemu/atomic.h"
 #include "qemu/error-report.h"
-#include "tcg/return-stack.h"
+#include "tcg/returns/stack.h"
 
 /* Not canonical, and nothing that a stray return is likely to find. */
 #define NO_RETURN_ADDRESS 0x9e3779b97f4a7c15ull

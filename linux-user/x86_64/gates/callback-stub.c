@@ -13,7 +13,7 @@
 #include "linux-user/guest/cpu.h"
 #include "linux-user/passthrough/gate.h"
 #include "linux-user/passthrough/passthrough.h"
-#include "linux-user/x86_64/callback-stub.h"
+#include "linux-user/x86_64/gates/callback-stub.h"
 
 /* Offsets are from the header; QEMU's vDSO uses these encodings. */
 typedef struct EhFrameHeader {

@@ -9,11 +9,11 @@
 #include "lid/exact/exact.h"
 #include "lid/object/host-object.h"
 #include "linux-user/passthrough/hook.h"
-#include "linux-user/x86_64/callback-stub.h"
+#include "linux-user/x86_64/gates/callback-stub.h"
 #include "target/i386/gates.h"
 #include "tcg/ops.h"
 
-#define HELPER_H "linux-user/x86_64/gate-helper.h"
+#define HELPER_H "linux-user/x86_64/gates/gate-helper.h"
 #include "exec/helper-proto.h.inc"
 #include "exec/helper-gen.h.inc"
 #include "exec/helper-info.c.inc"
