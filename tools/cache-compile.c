@@ -34,7 +34,8 @@ typedef struct Outcome {
 } Outcome;
 
 /* Returns the reason for a failure, or NULL. */
-static char *run_emulator(const Batch *batch, const char *path, const char *mode,
+static char *run_emulator(const Batch *batch, const char *path,
+                          const char *mode,
                           Outcome *sum)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -96,7 +97,8 @@ static void note_outcome(Batch *batch, const char *path, const char *failure,
     batch->bytes += outcome.bytes;
     batch->done++;
     if (now >= batch->next_progress) {
-        fprintf(stderr, "compiling: %u of %u files\n", batch->done, batch->total);
+        fprintf(stderr, "compiling: %u of %u files\n", batch->done,
+                batch->total);
         batch->next_progress = now + G_USEC_PER_SEC;
     }
 }

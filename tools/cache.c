@@ -28,7 +28,7 @@ static const char usage[] =
     "  list                     show each image, most recently used first\n"
     "  verify                   check every image; fail if one is bad\n"
     "  warm -- PROGRAM [ARG...] run a program and store its code\n"
-    "  compile PATH...          store the code of programs, with what they need,\n"
+    "  compile PATH...          store the code of programs, their libraries,\n"
     "                           and of folders, without running any\n"
     "  prune                    remove bad images, and old ones over the "
     "limit\n"

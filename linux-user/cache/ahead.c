@@ -166,7 +166,8 @@ static void want_links_of(Compiler *compiler, const TbcImage *image)
 {
     const TbcLink *links = tbc_section(image, TBC_LINKS);
 
-    for (size_t i = 0; i < image->sections[TBC_LINKS].size / sizeof(*links); i++) {
+    for (size_t i = 0; i < image->sections[TBC_LINKS].size / sizeof(*links);
+         i++) {
         want(compiler, image->guest_address + links[i].target);
     }
 }
@@ -179,8 +180,9 @@ static bool can_translate(vaddr pc)
 
 static void translate(Compiler *compiler, vaddr pc)
 {
-    const TranslationBlock *tb = tb_gen_code(compiler->cpu, pc, compiler->cs_base,
-                                             compiler->flags, compiler->cflags);
+    const TranslationBlock *tb =
+        tb_gen_code(compiler->cpu, pc, compiler->cs_base,
+                    compiler->flags, compiler->cflags);
 
     for (guint i = 0; i < block_exits->len; i++) {
         want(compiler, g_array_index(block_exits, BlockExit, i).target);
@@ -217,7 +219,9 @@ static bool translate_wanted(Compiler *compiler, size_t room)
 /* They are taken from the end, and so lie in the image in the guest's order. */
 static int by_falling_address(const void *a, const void *b)
 {
-    return (*(uint64_t *)a < *(uint64_t *)b) - (*(uint64_t *)a > *(uint64_t *)b);
+    uint64_t left = *(uint64_t *)a, right = *(uint64_t *)b;
+
+    return (left < right) - (left > right);
 }
 
 static const TbcImage *image_at(Compiler *compiler, vaddr pc)

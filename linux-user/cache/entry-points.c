@@ -84,7 +84,8 @@ static void add_unwound_functions(Search *search, const Elf64_Phdr *index)
         int32_t function, description;
     } row;
 
-    if (table.size < sizeof(start) || memcmp(table.data, start, sizeof(start))) {
+    if (table.size < sizeof(start) ||
+        memcmp(table.data, start, sizeof(start))) {
         return;
     }
     table = span_from(table, 12, SIZE_MAX);

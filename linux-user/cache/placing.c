@@ -90,8 +90,9 @@ vaddr cache_place_object(int fd, vaddr length)
         return 0;
     }
     for (int choice = 0; choice < TBC_PLACEMENT_CHOICES; choice++) {
-        vaddr address = tbc_preferred_address(cache_seed, layout.identity, choice,
-                                              layout.size, low_addresses_bits());
+        vaddr address =
+            tbc_preferred_address(cache_seed, layout.identity, choice,
+                                  layout.size, low_addresses_bits());
 
         address &= -MIN(layout.alignment, GiB);
         if (!address || page_check_range_empty(address, address + length - 1)) {

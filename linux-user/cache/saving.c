@@ -85,7 +85,8 @@ static bool may_write_files(void)
 {
     struct rlimit limit;
 
-    return !getrlimit(RLIMIT_FSIZE, &limit) && limit.rlim_cur >= TBC_MAX_FILE_SIZE;
+    return !getrlimit(RLIMIT_FSIZE, &limit) &&
+           limit.rlim_cur >= TBC_MAX_FILE_SIZE;
 }
 
 static bool save(GArray *updates, bool exiting, TbcError *error)
@@ -149,7 +150,8 @@ static void wait_if_container_may_end(void)
     g_auto(TbcStore) store = TBC_STORE_CLOSED;
 
     if (getppid() <= 1 && (getpid() == 1 || is_in_pid_namespace()) &&
-        tbc_store_open(&store, cache_stores.user_dir, cache_stores.user, NULL)) {
+        tbc_store_open(&store, cache_stores.user_dir, cache_stores.user,
+                       NULL)) {
         tbc_store_wait(&store, MAX_WAIT_MS);
     }
 }

@@ -37,8 +37,9 @@ static bool matches(const char *patterns, const char *name)
 bool libc_function_is_harmless(const char *name)
 {
     return !g_str_equal(name, "memfd_create") && matches(
-        "mem* __mem* rawmemchr __rawmemchr str* __str* stp* __stp* *wcs* *wmem* "
-        "__bzero mb* wc*tomb* bcmp bcopy bzero *explicit_bzero* index rindex ffs* "
+        "mem* __mem* rawmemchr __rawmemchr str* __str* stp* __stp* *wcs* "
+        "*wmem* __bzero mb* wc*tomb* bcmp bcopy bzero *explicit_bzero* index "
+        "rindex ffs* "
         "isal* isblank iscntrl isdigit isgraph islower isprint ispunct isspace "
         "isupper isxdigit isw* *isinf* *isnan* *finite* to*er __ctype_* "
         "ato? atoll *abs *div frexp* ldexp* modf* scalbn* copysign* qsort* "

@@ -45,7 +45,7 @@ typedef struct X86GateCall {
     uint64_t arguments[3];
     /* It then ends by calling its last argument, an X86GateResume. */
     bool switches_stacks;
-    /* If set, this is for native.leaf, and the helper is the host's function. */
+    /* If set, this is for native.leaf, and the helper is the host's own. */
     uint64_t leaf;
     int vector_count;           /* those that are arguments or results */
     /* Where the guest goes otherwise, or 0 for its own code. */

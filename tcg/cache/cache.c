@@ -291,7 +291,8 @@ void tb_cache_hide(vaddr pc)
 
     if (segment && segment->hidden_count < MAX_HIDDEN) {
         segment->hidden[segment->hidden_count] = pc - segment->source.start;
-        qatomic_store_release(&segment->hidden_count, segment->hidden_count + 1);
+        qatomic_store_release(&segment->hidden_count,
+                              segment->hidden_count + 1);
     }
 }
 

@@ -44,7 +44,8 @@ TranslationBlock *tb_cache_lookup(CPUState *cpu, vaddr pc, uint64_t cs_base,
                                   uint32_t flags, uint32_t cflags);
 
 /* The image that serves @pc, or NULL. */
-const struct TbcHeader *tb_cache_image(vaddr pc, uint32_t flags, uint32_t cflags);
+const struct TbcHeader *tb_cache_image(vaddr pc, uint32_t flags,
+                                       uint32_t cflags);
 
 /* Keeps lookups from finding a stored block, where a gate has appeared. */
 void tb_cache_hide(vaddr pc);

@@ -179,7 +179,7 @@ int tbc_open_file(TbcStore *store, TbcName name, struct stat *status,
 
 /*
  * Checksums would be most of a start with large images. So once one is on the
- * disk and checked, its time of change gets nanoseconds that only it would have.
+ * disk and checked, its time of change gets nanoseconds peculiar to it.
  * Any write breaks that seal.
  */
 #define MIN_SEALED_SIZE (1 << 20)

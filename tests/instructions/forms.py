@@ -133,10 +133,12 @@ INTEGER = [
          steady=False),
     Form("lea rsi, [r15+{n64}]; lea rdi, [r15+{n64}]; mov ecx, {n40}; rep movsb", steady=False),
     Form("lea rdi, [r15+{n64}]; mov ecx, {n20}; rep stosq", steady=False),
-    *(Form(f"lea rsi, [r15+{{n64}}]; lea rdi, [r15+{{n64}}]; mov ecx, {{n40}}; {text}", steady=False)
+    *(Form(f"lea rsi, [r15+{{n64}}]; lea rdi, [r15+{{n64}}]; mov ecx, {{n40}}; {text}",
+           steady=False)
       for size in "bwdq" for name in ("movs", "stos")
       for text in (f"{name}{size}", f"rep {name}{size}")),
-    Form("lea rsi, [r15+256]; lea rdi, [r15+300]; mov ecx, {n20}; std; rep movsq; cld", steady=False),
+    Form("lea rsi, [r15+256]; lea rdi, [r15+300]; mov ecx, {n20}; std; rep movsq; cld",
+         steady=False),
 ]
 
 

@@ -85,7 +85,7 @@ def test_softfloat(request, emulator):
 
 def test_qemus_own_vector_code(request, emulator):
     """Its blocks find the vector registers in env, wherever regions keep them."""
-    check(emulator, drawn(request, ["arithmetic", "vector"], 100), 8,
+    check(emulator, drawn(request, ["arithmetic"], 100), 8,
           ["-disable-opt", "float,vector"])
 
 

@@ -185,7 +185,7 @@ CASE(strict_mode)
     IN_CHILD(prctl(PR_SET_SECCOMP, SECCOMP_MODE_STRICT), syscall(SYS_getpid));
 }
 
-/* New code is translated, and the clock read, though nothing else is allowed. */
+/* New code is translated, and the clock read, though all else is refused. */
 CASE(only_the_guests_calls_count)
 {
     struct timespec now;

@@ -2,8 +2,8 @@
 """Holds the AArch64 code for common instructions to the listings in this folder.
 
 A listing's name is the outer CPU, with `+threads` if the guest has a second thread. It has x86 on
-the left, and its translation on the right, without the code for rare paths. The flags are dead after
-each sample. To add a sample, write its left side. `UPDATE_LISTINGS=1` rewrites the right sides.
+the left, and its translation on the right, without the code for rare paths. The flags are dead
+after each sample. To add a sample, write its left side. `UPDATE_LISTINGS=1` rewrites the right.
 """
 
 import os
@@ -65,7 +65,8 @@ def translations(log):
     for block in log.split("OUT: ")[1:]:
         number, offset = divmod(int(re.search(r"guest addr (\w+)", block)[1], 16) - START, SPACING)
         if not offset:
-            regions[number] = [int(word, 16) for word in re.findall(r"^0x\w+: +(\w{8}) ", block, re.M)]
+            words = re.findall(r"^0x\w+: +(\w{8}) ", block, re.M)
+            regions[number] = [int(word, 16) for word in words]
     return regions
 
 

@@ -88,7 +88,7 @@ def test_hardware_tso(tmp_path, program, arguments, requests, has_barriers):
 def test_single_threaded_code_on_aarch64(tmp_path, program):
     found = translations(tmp_path, program("ordering", *LAYOUT), "neoverse-n1", "nothing")
     assert found.keys() == FENCED.keys()
-    assert {access for accesses in found.values() for access in accesses} <= {"load", "store", "tst"}
+    assert set().union(*found.values()) <= {"load", "store", "tst"}
     assert (found["load"], found["store"]) == (["load"], ["store"])
 
 

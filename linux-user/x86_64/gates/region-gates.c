@@ -70,7 +70,8 @@ bool call_leaf(CPUX86State *env, LidFunction *function, vaddr pc,
     X86NativeState *native = &env->native;
     bool uses_errno = FIELD_EX32(duties, LEAF, USES_ERRNO);
 
-    if ((FIELD_EX32(duties, LEAF, HAS_RANGES) && !is_restartable(env, duties)) ||
+    if ((FIELD_EX32(duties, LEAF, HAS_RANGES) &&
+         !is_restartable(env, duties)) ||
         (uses_errno && !native->guest_errno)) {
         release_any_units(env);
         return !helper_native_call(env, function, pc);

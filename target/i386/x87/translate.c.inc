@@ -46,7 +46,8 @@ static TCGv_ptr x87_words(X87Insn *x)
     TCGv_ptr words = temp_tcgv_ptr(tcgv_i64_temp(x->high));
 
     QEMU_BUILD_BUG_ON(offsetof(CPUX86State, fpuc) !=
-                      offsetof(CPUX86State, fpus) + offsetof(X87Words, control));
+                      offsetof(CPUX86State, fpus) +
+                      offsetof(X87Words, control));
     tcg_gen_addi_ptr(words, tcg_env, offsetof(CPUX86State, fpus));
     return words;
 }

@@ -32,7 +32,7 @@ static void sse_out_halves(TCGContext *s, uint32_t zip, TCGReg d,
     a64_sized(s, A64_REV64, MO_32, d, d, 0);
 }
 
-/* The host does four rounds, which move the results of two into C, D, G and H. */
+/* The host does four rounds, which move two's results into C, D, G and H. */
 static void sse_out_sha256_rounds(TCGContext *s, TCGReg d, TCGReg cdgh,
                                   TCGReg abef, TCGReg words)
 {

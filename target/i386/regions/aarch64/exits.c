@@ -161,7 +161,8 @@ static void look_up(Reg target, bool is_call, Label *missed)
     op_mask(AND, MO_64, T1, T1, LOOKUP_SLOTS - 1);
     access_indexed(LOAD, MO_64, T0, REG_TABLE, T1, true);
     if (is_call) {
-        access_pair(LOAD, MO_64, T1, T0, T0, offsetof(LinkTarget, pc), AT_OFFSET);
+        access_pair(LOAD, MO_64, T1, T0, T0, offsetof(LinkTarget, pc),
+                    AT_OFFSET);
     } else {
         access_pair(LOAD, MO_64, T0, T1, T0, offsetof(LinkTarget, jump_entry),
                     AT_OFFSET);

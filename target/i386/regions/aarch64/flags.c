@@ -108,7 +108,8 @@ void settle_flags(void)
         access_at(STORE, MO_64, flags.c, ENV, ENV_OFFSET(cc_src2));
     }
     if (flags.op != CC_OP_DYNAMIC) {
-        build_constant(RECIPE, recipe | recipe_word(flags) | move_operands(flags));
+        build_constant(RECIPE,
+                       recipe | recipe_word(flags) | move_operands(flags));
     } else if (flags.part) {
         op_mask(ORR, MO_32, RECIPE, RECIPE, recipe);
     }

@@ -138,7 +138,8 @@ static bool take_field(Insn *user, const InsnDetail *first)
     if (first->op == DO_SHR && bits_kept(d)) {
         make_field(d, first, first->immediate, 0,
                    MIN(bits_kept(d), bits_of(first->size) - first->immediate));
-    } else if (is_extension(first) && d->op == DO_SHL && shifts_by_constant(d) &&
+    } else if (is_extension(first) && d->op == DO_SHL &&
+               shifts_by_constant(d) &&
                (first->op == DO_MOV || d->size <= first->size) &&
                d->immediate + bits_of(first->a.size) <= bits_of(d->size) &&
                own_flags_die(user)) {
@@ -213,7 +214,8 @@ static void fold_step(Insn *insn)
     other = base ? next_user(insn, BIT(base), 0) : NULL;
     step = other ? step_of(other, base) : 0;
     displacement = d->address.displacement;
-    if (step && (!displacement || displacement == step) && own_flags_die(other)) {
+    if (step && (!displacement || displacement == step) &&
+        own_flags_die(other)) {
         take_step(d, step, displacement);
         remove_insn(&other->detail);
     }

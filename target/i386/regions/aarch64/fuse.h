@@ -20,7 +20,8 @@ static inline Insn *next_in_block(const Insn *insn)
 static inline void remove_insn(InsnDetail *d)
 {
     *d = (InsnDetail) { DO_NOP, .starts_block = d->starts_block,
-                        .is_peeled = d->is_peeled, .is_unrolled = d->is_unrolled,
+                        .is_peeled = d->is_peeled,
+                        .is_unrolled = d->is_unrolled,
                         .written_in_loop = d->written_in_loop };
 }
 

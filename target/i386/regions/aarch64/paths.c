@@ -110,7 +110,7 @@ static bool accepts(Version *version, const State *state)
     return true;
 }
 
-/* Whether the path that is being emitted comes to a peeled loop from outside. */
+/* Whether the path being emitted comes to a peeled loop from outside. */
 static bool enters_loop(const Insn *head)
 {
     const Insn *from = emitter.insn;
@@ -127,7 +127,7 @@ static State state_for(const Insn *insn, Flags flags)
     state.flags = flags_for(flags, d->before.observed);
     state.nzcv = nzcv_for(now.nzcv, d->before.wanted);
     if (enters_loop(insn)) {
-        /* What holds for only the first passes must not shape the later ones. */
+        /* What holds for only the first passes must not shape later ones. */
         for (int i = 0; i < ARRAY_SIZE(state.facts.fits); i++) {
             state.facts.fits[i] &= ~d->written_in_loop;
         }
@@ -145,7 +145,8 @@ static Label *find_version(Insn *insn, Flags flags)
 {
     const State arriving = state_for(insn, flags);
     InsnDetail *d = &insn->detail;
-    Version **list = d->entries && enters_loop(insn) ? &d->entries : &d->versions;
+    Version **list = d->entries && enters_loop(insn) ? &d->entries :
+        &d->versions;
     State state = arriving;
     Version *version;
     int count = 0;
@@ -301,7 +302,8 @@ static int sweep_loop(const Region *region, int *index)
         error = sweep_pass(region, first, index, true, NULL);
     }
     if (!error && head->detail.versions) {
-        error = sweep_pass(region, first, index, !head->detail.is_unrolled, again);
+        error =
+            sweep_pass(region, first, index, !head->detail.is_unrolled, again);
     }
     emitter.is_in_loop = false;
     emitter.anchors_in_loop = 0;

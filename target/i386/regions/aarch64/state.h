@@ -37,7 +37,8 @@ typedef union Flags {
     };
 } Flags;
 
-#define SETTLED_FLAGS ((Flags) { .op = CC_OP_DYNAMIC, .a = FLAGS_A, .b = FLAGS_B })
+#define SETTLED_FLAGS \
+    ((Flags) { .op = CC_OP_DYNAMIC, .a = FLAGS_A, .b = FLAGS_B })
 
 static inline bool flags_take_constant(int64_t value)
 {

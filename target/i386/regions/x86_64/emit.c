@@ -49,7 +49,8 @@ static Encoding stack_access(const Encoding *e, Opcode op, int offset)
         .op = op | OP_W,
         .form = FORM_MODRM,
         .fields[FIELD_REG] = e->fields[field],
-        .access[FIELD_REG] = e->access[field] & (op == OP_LOAD ? WRITES : READS),
+        .access[FIELD_REG] =
+            e->access[field] & (op == OP_LOAD ? WRITES : READS),
         .immediate = e->immediate,
         .immediate_size = op == OP_STORE_IMM32 ? 4 : 0,
         .has_memory = true,

@@ -145,7 +145,8 @@ static bool describe_count(InsnDetail *d, Operand *count)
         d->flags_written = 0;
         return d->dst.kind == REGISTER && d->size >= MO_32;
     }
-    d->immediate = !count->kind ? 1 : d->immediate & (d->size == MO_64 ? 63 : 31);
+    d->immediate = !count->kind ? 1 :
+        d->immediate & (d->size == MO_64 ? 63 : 31);
     count->kind = IMMEDIATE;
     return d->immediate && d->immediate < 8 << d->size;
 }
@@ -195,7 +196,8 @@ static bool describe_operation(DisasContext *s, const X86DecodedInsn *decode,
         if (d->op == DO_LEAVE) {
             d->dst = d->a = in_register(RBP, MO_64);
         }
-        return d->op != DO_POP || (d->dst.kind == REGISTER && d->dst.reg != RSP);
+        return d->op != DO_POP ||
+               (d->dst.kind == REGISTER && d->dst.reg != RSP);
     case DO_RET:
         d->immediate = d->a.kind ? (uint16_t)decode->immediate : 0;
         return true;

@@ -142,7 +142,7 @@ static void capture_lanes(Capture *capture, SseInsn *sse)
     }
     for (int lane = 0; lane < 2 && sse->result[lane]; lane++) {
         capture->insn->results[lane] = step_in(capture,
-                                               tcgv_vec_temp(sse->result[lane]));
+                                              tcgv_vec_temp(sse->result[lane]));
     }
     tcg_remove_ops_after(before);
     tcg_op_remove(tcg_ctx, before);

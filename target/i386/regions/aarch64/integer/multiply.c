@@ -28,7 +28,8 @@ void emit_imul(const InsnDetail *d)
     set_flags(flags, 0);
 }
 
-static void multiply_to_pair(uint32_t high_insn, Reg high, Reg low, Reg a, Reg b)
+static void multiply_to_pair(uint32_t high_insn, Reg high, Reg low, Reg a,
+                             Reg b)
 {
     if (high == low) {
         op(high_insn, MO_64, high, a, b);

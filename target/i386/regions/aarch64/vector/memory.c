@@ -15,7 +15,8 @@
 typedef union Aligned {
     uint32_t word;
     struct {
-        uint32_t base : 5, index : 5, scale : 2, displacement : 5, alignment : 6;
+        uint32_t base : 5, index : 5, scale : 2, displacement : 5;
+        uint32_t alignment : 6;
     };
 } Aligned;
 
@@ -27,7 +28,8 @@ void forget_alignment(Reg reg)
 
     for (int i = 0; i < ARRAY_SIZE(now.facts.aligned); i++) {
         Aligned entry = { now.facts.aligned[i] };
-        int weight = (entry.base == reg) + ((entry.index == reg) << entry.scale);
+        int weight = (entry.base == reg) +
+            ((entry.index == reg) << entry.scale);
 
         if (weight && (!steps || d->immediate * weight % entry.alignment)) {
             now.facts.aligned[i] = 0;
@@ -67,7 +69,8 @@ static void check_alignment(const InsnDetail *d)
     if (!alignment ||
         (!address.segment && !address.base && !address.index &&
          !address.displacement) ||
-        (!address.segment && address.base && note_aligned(&address, alignment))) {
+        (!address.segment && address.base &&
+         note_aligned(&address, alignment))) {
         return;
     }
     low_bits = locate(&address, MO_8, NO_OFFSET).base;

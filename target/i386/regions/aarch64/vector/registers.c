@@ -45,7 +45,8 @@ static int key_of(const Step *step)
 
 static Reg find_cached(int key)
 {
-    const uint8_t *at = key ? memchr(now.facts.cached, key, VECTOR_TEMPS) : NULL;
+    const uint8_t *at = key ? memchr(now.facts.cached, key, VECTOR_TEMPS) :
+        NULL;
 
     return at ? FIRST_TEMP + (at - now.facts.cached) : NO_REGISTER;
 }

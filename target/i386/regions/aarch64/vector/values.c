@@ -29,7 +29,8 @@ static Value *add_value(Run *run, const Step *step, int bytes)
 
 static Value *static_value(Run *run, const Step *step)
 {
-    for (Value *value = run->values; value < run->values + run->count; value++) {
+    for (Value *value = run->values; value < run->values + run->count;
+         value++) {
         if (value->kind == step->kind && value->step->number == step->number) {
             return value;
         }
@@ -341,11 +342,11 @@ static bool can_wait(const Insn *insn)
 
 static bool is_worth_joining(const Run *run, const VectorInsn *insn)
 {
-    /* A load would keep the results so far out of the registers they replace. */
+    /* A load would keep earlier results out of the registers they replace. */
     return run->has_float || !insn->has_memory || !(run->read & run->written);
 }
 
-/* A replay must be one block of TCG's, so that no signal comes in its middle. */
+/* A replay must be one block of TCG's, so that no signal splits it. */
 static bool is_on_same_page(const Insn *first, const Insn *insn)
 {
     return !((first->pc ^ (insn_end(insn) - 1)) & TARGET_PAGE_MASK);
