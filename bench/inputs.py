@@ -6,6 +6,8 @@ import math
 import random
 import string
 import subprocess
+import tempfile
+from pathlib import Path
 
 FRAME_SIZE = 640, 360
 
@@ -111,3 +113,34 @@ def xml_tree(entries: int) -> str:
     return "<log>" + "".join(
         f'<entry n="{n}" kind="{words[n % 97]}">{lines[n % 9000]} &amp; more</entry>\n'
         for n in range(entries)) + "</log>"
+
+
+def configure_script(checks: int) -> str:
+    headers = "stdio stdlib string unistd fcntl errno signal time math dirent poll absent".split()
+    functions = "fork mmap strdup getline pipe2 strlcpy qsort_r accept4 memmem absent".split()
+    return subprocess.check_output(["autoconf", "-"], text=True, input=f"""
+        AC_INIT([sample], [1])
+        AC_PROG_CC
+        AC_CHECK_HEADERS([{" ".join(f"{name}.h" for name in headers[:checks])}])
+        AC_CHECK_FUNCS([{" ".join(functions[:checks])}])
+        AC_CONFIG_FILES([Makefile])
+        AC_OUTPUT""")
+
+
+def debian_package(files: int) -> bytes:
+    """Text files, and a script that runs a few small programs."""
+    text = prose(files * 10_000)
+    contents = {f"usr/share/sample/{n}": text[n * 10_000:][:10_000] for n in range(files)}
+    contents["DEBIAN/control"] = ("Package: sample\nVersion: 1\nArchitecture: all\n"
+                                  "Maintainer: qemu-lid\nDescription: text\n")
+    contents["DEBIAN/postinst"] = ('#!/bin/sh\ncd "$DPKG_ROOT/usr/share/sample"\n'
+                                   "grep -c . 0 1 | sed s/:/=/ | sort >index\n")
+    with tempfile.TemporaryDirectory() as directory:
+        root = Path(directory, "sample")
+        for name, content in contents.items():
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / name).write_text(content)
+        (root / "DEBIAN/postinst").chmod(0o755)
+        subprocess.run(["dpkg-deb", "--root-owner-group", "--build", root], check=True,
+                       stdout=subprocess.DEVNULL)
+        return root.with_suffix(".deb").read_bytes()

@@ -17,6 +17,7 @@ class Cache(Enum):
     COLD = auto()  # empty at the start of every run
     WARM = auto()
     CROWDED = auto()  # warm, and ten times the size
+    COMPILED = auto()  # at the start of every run it holds only what `cache compile` made
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,12 @@
 import functools
 import hashlib
 import json
+import os
 import re
 import secrets
 import shlex
 import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -89,6 +91,10 @@ class Measurement:
     def cache_of(self, column: Column) -> Path:
         return self.scratch / f"cache-{column.name}"
 
+    @property
+    def compiled(self) -> Path:
+        return self.scratch / "compiled"
+
     def sample(self, column: Column, command: Command, meter: Meter) -> Sample:
         """Run once, in an empty directory. The files left there count as output."""
         cpu_time = self.options.cpu_time and not self.workload.wall_clock
@@ -99,8 +105,10 @@ class Measurement:
         if column.setup:
             cache = self.cache_of(column)
             env["QEMU_TB_CACHE"] = "off" if column.setup.cache is Cache.OFF else str(cache)
-            if column.setup.cache is Cache.COLD:
+            if column.setup.cache in (Cache.COLD, Cache.COMPILED):
                 shutil.rmtree(cache, ignore_errors=True)
+            if self.compiled.exists():
+                shutil.copytree(self.compiled, cache, copy_function=os.link)
         argv = [*column.prefix, *map(str, command(column.system))]
         if self.options.verbose:
             print(shlex.join(["env", *map("=".join, env.items()), *argv]), file=sys.stderr)
@@ -119,6 +127,15 @@ class Measurement:
                         env={**column.env, **env})
         self.sample(small, self.workload.witness or self.workload.command, whole_process)
 
+    def compile(self, column: Column, programs: set[str]) -> None:
+        """The programs that the workload runs, and Python's modules, stand for the whole root."""
+        modules = column.system.find("usr/lib/python3*/lib-dynload")
+        result = subprocess.run([Path(column.prefix[0]).with_name("qemu-lid"), "cache", "compile",
+                                 "--json", "--dir", self.compiled, modules, *sorted(programs)],
+                                env={**BASE_ENVIRONMENT, **column.env}, capture_output=True)
+        if result.returncode or not json.loads(result.stdout)["blocks"]:
+            raise Failure(f"cache compile stored nothing: {result.stderr.decode()}")
+
     def prepare(self, column: Column) -> str | None:
         """Warm a column's cache, and return any doubt that its report raises."""
         if not column.setup:
@@ -133,6 +150,8 @@ class Measurement:
             self.rehearse(column, QEMU_REPORT=str(report))
             reports = [json.loads(line) for line in report.read_text().splitlines()]
             doubt = doubt_in(reports, workload, column)
+            if column.setup.cache is Cache.COMPILED:
+                self.compile(column, {report["program"] for report in reports})
         if column.setup.cache is Cache.CROWDED:
             crowd(self.cache_of(column))
         return doubt

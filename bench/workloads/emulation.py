@@ -66,7 +66,7 @@ THREADS = [replace(kernels(
     [Row("threads-1", "Calls and indirect branches on one thread"),
      Row("threads-2", "The same total work on 2 threads", [faster(1.8, "ours", "threads-1")]),
      Row("threads-200", "The same on 200 threads", [within(1.15, "ours", "threads-2")]),
-     Row("threads-idle", "Start and join 200 threads that do nothing")]),
+     Row("threads-idle", "Start and join 200 threads that do nothing", [within(3, "native")])]),
     ours=TCG_ONLY, wall_clock=True)]
 
 GROUPS = [

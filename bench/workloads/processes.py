@@ -48,10 +48,17 @@ def make(system: System) -> list[str | Path]:
             f"NAMES={' '.join(map(str, range(system.size(100, 2))))}"]
 
 
+def image_build(system: System) -> list[Path | int]:
+    return [system.program("dash"), PROGRAMS / "image-build.sh", system.root,
+            system.input(inputs.debian_package, 100, "deb"), system.size(20, 1),
+            system.input(inputs.configure_script, system.size(12, 2), "sh"),
+            system.input(inputs.c_source, 1, "c")]
+
+
 PYTHON_START = installed("python3", "-c", "pass")
 COLD = [
     start("cold-python", "python3 -c pass, all emulated, no cache", PYTHON_START,
-          within(1.1, "stock"), ours=TCG_ONLY),
+          within(1.1, "stock"), within(12, "native"), ours=TCG_ONLY),
     start("first-run", "python3 -c pass, with an empty cache", PYTHON_START,
           within(1.15, "stock"), ours=Setup(cache=Cache.COLD)),
     start("cold-true", "true, with every LID and no cache", installed("true"),
@@ -77,25 +84,30 @@ CACHE = [
              variants={"fresh": NO_CACHE}, needs_hits=True),
     Workload("pss", installed("python3", "-uc", "import sys; print('ready'); sys.stdin.read()"),
              [Row("pss", "Memory (PSS) of ten Python processes",
-                  [replace(within(1 / 3, "stock"), above_native=True)], "bytes")],
+                  [replace(within(0.15, "stock"), above_native=True)], "bytes")],
              shared_memory, needs_hits=True, rounds=2),
 ]
 
 CHILDREN = [
-    replace(kernels("fork", spawn, [Row("fork", "fork and exit", [faster(1.3)])]),
+    replace(kernels("fork", spawn, [Row("fork", "fork and exit", [within(2, "native")])]),
             needs_hits=True, stock_rounds=3),
-    replace(kernels("exec", spawn, [Row("fork-exec", "fork and exec of true", [faster(3)]),
+    replace(kernels("exec", spawn, [Row("fork-exec", "fork and exec of true",
+                                        [within(4, "native")]),
                                     Row("fork-sh", "fork and exec of sh -c true", [faster(3)])]),
             execs=True, needs_hits=True, stock_rounds=3),
     Workload("make", make, [Row("make", "make -j2 of 100 small C files with gcc -O2",
-                                [faster(2.5)])],
+                                [within(1.8, "native")])],
              execs=True, needs_hits=True, portable=False, rounds=1),
+    Workload("image-build", image_build,
+             [Row("image-build", "An image's build in a compiled root: dpkg, pip, configure, make",
+                  [within(2, "native")])],
+             ours=Setup(cache=Cache.COMPILED), execs=True, portable=False, rounds=2),
 ]
 
 GROUPS = [
     Group("cold", "Cold starts", COLD),
     Group("warm", "Warm starts", WARM_STARTS, [Summary(
-        Row("warm-mean", "Geometric mean", [faster(3.5)]), row_names(WARM_STARTS))]),
+        Row("warm-mean", "Geometric mean", [within(2.2, "native")]), row_names(WARM_STARTS))]),
     Group("cache", "The translation cache", CACHE),
     Group("children", "Child processes", CHILDREN),
 ]
