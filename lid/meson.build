@@ -35,6 +35,7 @@ lid_runtime_sources = files(
   'call/host-function.c',
   'call/in-place.c',
   'call/marshal.c',
+  'call/mirror.c',
   'call/pointer.c',
   'call/prepare.c',
   'call/stack.c',

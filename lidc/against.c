@@ -49,7 +49,8 @@ static void compare_export(Comparison *c, const LidElfSymbol *export)
         return;
     }
     g_hash_table_add(c->matched, (void *)symbol);
-    if (is_variable && symbol->stub != LID_NONE) {
+    if (is_variable && symbol->stub != LID_NONE &&
+        !(symbol->flags & LID_SYMBOL_VARIABLE)) {
         disagree(c, "'%s' is a variable, but is described as a function",
                  export->name);
     } else if (symbol->flags & LID_SYMBOL_VARIABLE && !is_variable &&

@@ -139,7 +139,12 @@ static void dump_stub(GString *out, const LidFile *file, uint32_t index,
 static const char *call_path(uint32_t flags)
 {
     if (flags & LID_SYMBOL_VARIABLE) {
-        return flags & LID_SYMBOL_GUEST ? "guest variable" : "shared variable";
+        return flags & LID_SYMBOL_GUEST ? "guest variable" :
+               flags & LID_SYMBOL_MIRROR ? "mirrored variable" :
+               "shared variable";
+    }
+    if (flags & LID_SYMBOL_GUEST && flags & LID_SYMBOL_VETO) {
+        return "guest, veto";
     }
     return flags & LID_SYMBOL_GUEST ? "guest" :
            flags & LID_SYMBOL_VETO ? "veto" :

@@ -103,7 +103,8 @@ static char *describe_share(const LidVerdict *verdict, const LidFile *file)
     for (guint i = 0; i < verdict->matches->len; i++) {
         const LidMatch *match = &g_array_index(verdict->matches, LidMatch, i);
 
-        if (match->symbol->stub == LID_NONE) {
+        if (match->symbol->stub == LID_NONE ||
+            (match->symbol->flags & LID_SYMBOL_VARIABLE)) {
             continue;
         }
         if (lid_verdict_resolve(verdict, file, match)) {

@@ -9,6 +9,7 @@
 #include "lid/bind/host-loading.h"
 #include "lid/bind/link.h"
 #include "lid/bind/replacements.h"
+#include "lid/call/mirror.h"
 #include "lid/call/pointer.h"
 
 static LidPolicy policy;
@@ -296,6 +297,7 @@ void lid_unbind(LidModule *module)
     }
     if (module->verdict) {
         lid_log("%s is unloaded", lid_soname(module->description));
+        lid_mirrors_remove(module);
         lid_host_disown(module);
         lid_verdict_free(module->verdict);
         lid_pointers_invalidate();

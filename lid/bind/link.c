@@ -5,6 +5,7 @@
  */
 #include "lid/bind/link.h"
 #include "lid/bind/replacements.h"
+#include "lid/call/mirror.h"
 #include "lid/call/pointer.h"
 #include "lid/object/interpose.h"
 
@@ -66,7 +67,7 @@ static uintptr_t guest_definition(const LidModule *module, const char *name)
         return 0;
     }
     if (symbol->flags & LID_SYMBOL_VARIABLE) {
-        return symbol->flags & LID_SYMBOL_GUEST ? 0 :
+        return symbol->flags & (LID_SYMBOL_GUEST | LID_SYMBOL_MIRROR) ? 0 :
                guest_variable(module, name);
     }
     slot = symbol->stub == LID_NONE ? 0 : lid_interposed_slot(module, name);
@@ -102,8 +103,25 @@ static void link_object(LidHostObject *object)
     object->linked = true;
 }
 
+static void add_mirrors(LidModule *module)
+{
+    GArray *matches = module->verdict->matches;
+
+    for (guint i = 0; i < matches->len; i++) {
+        LidMatch *match = &g_array_index(matches, LidMatch, i);
+
+        if (match->symbol->flags & LID_SYMBOL_MIRROR) {
+            lid_mirror_add(module, match,
+                           guest_variable(module, match->export.name));
+        }
+    }
+}
+
 void lid_module_link(LidModule *module)
 {
+    if (!module->has_run) {
+        add_mirrors(module);
+    }
     module->finish_binding = NULL;
     module->has_run = true;
     for (LidHostObject *each = lid_host_objects; each; each = each->next) {

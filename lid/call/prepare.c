@@ -4,6 +4,7 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "lid/call/marshal.h"
+#include "lid/call/mirror.h"
 #include "lid/call/prepare.h"
 #include "lid/host/host.h"
 #include "lid/object/module.h"
@@ -29,6 +30,18 @@ static void run_unsupported(LidFunction *function, LidRegs *regs)
               function->match.export.name,
               lid_soname(&function->usage->description),
               function->usage->description.file->path);
+}
+
+static void run_mirrored(LidFunction *function, LidRegs *regs)
+{
+    lid_mirrors_update(function->module);
+    if (function->run_unmirrored) {
+        function->run_unmirrored(function, regs);
+    } else {
+        regs->slots = 0;
+        lid_host_invoke(function->host, regs, regs);
+    }
+    lid_mirrors_update(function->module);
 }
 
 static bool takes_va_list(const LidFunction *function)
@@ -108,6 +121,10 @@ static LidPath choose_path(LidFunction *function)
         function->run = run_marshalled;
     } else if (flags & (LID_SYMBOL_LEAF | LID_SYMBOL_PURE)) {
         return LID_PATH_LEAF;
+    }
+    if (function->module && function->module->mirrors) {
+        function->run_unmirrored = function->run;
+        function->run = run_mirrored;
     }
     return LID_PATH_FULL;
 }

@@ -135,6 +135,7 @@ typedef enum LidSymbolFlags {
     LID_SYMBOL_EXACT = 1 << 5,          /* a pure leaf that may decline */
     LID_SYMBOL_EXP_TIES = 1 << 6,       /* declines if lid_is_exp_tie() */
     LID_SYMBOL_VETO = 1 << 7,           /* emulate if the program imports it */
+    LID_SYMBOL_MIRROR = 1 << 8,         /* a variable; its stub is its type */
 } LidSymbolFlags;
 
 typedef struct LidSymbol {

@@ -273,6 +273,11 @@ static bool symbol_is_valid(const LidFile *file, uint32_t index)
           !has(file, LID_TABLE_SYMBOLS, symbol->next)))) {
         return false;
     }
+    if (symbol->flags & LID_SYMBOL_MIRROR) {
+        return has(file, LID_TABLE_STUBS, symbol->stub) &&
+               !symbol->case_count &&
+               symbol->flags == (LID_SYMBOL_VARIABLE | LID_SYMBOL_MIRROR);
+    }
     if (symbol->flags & NO_STUB) {
         return symbol->stub == LID_NONE && !symbol->case_count &&
                !(symbol->flags & ~NO_STUB);

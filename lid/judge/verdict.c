@@ -193,7 +193,7 @@ static char *check_match(const LidVerdict *verdict, const LidFile *file,
     if (!lid_verdict_resolve(verdict, file, match)) {
         return g_strdup_printf("host lacks %s%s%s", export->name, at, version);
     }
-    if ((match->symbol->flags & LID_SYMBOL_VARIABLE) &&
+    if (match->symbol->flags == LID_SYMBOL_VARIABLE &&
         !imports(verdict->host, export->name) && imports(guest, export->name)) {
         return g_strdup_printf("host library binds its variable %s internally",
                                export->name);

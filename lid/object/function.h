@@ -32,6 +32,8 @@ struct LidFunction {
     void *host;
     /* Makes a full call. NULL if @host takes the guest's registers as is. */
     void (*run)(LidFunction *function, LidRegs *regs);
+    /* What @run would be if its library had no [mirror] variables. */
+    void (*run_unmirrored)(LidFunction *function, LidRegs *regs);
     const LidPlan *plan;        /* NULL if untyped */
     LidPath path;
     bool has_floats;

@@ -10,6 +10,8 @@
 
 #include "lid/object/function.h"
 
+typedef struct LidMirror LidMirror;
+
 typedef struct LidModule {
     const LidElf *elf;
     uintptr_t bias;
@@ -24,6 +26,7 @@ typedef struct LidModule {
     LidFunction *functions;             /* each needs a gate at its @guest */
     size_t function_count;
     GHashTable *by_host;                /* the same, made when first needed */
+    LidMirror *mirrors;                 /* a list, fixed once it has run */
     /* If set, the set-up that needs the guest's later libraries is to do. */
     void (*finish_binding)(struct LidModule *module);
 } LidModule;

@@ -44,6 +44,7 @@ static const struct {
     [LIDC_GUEST] = { "guest", ON_SYMBOLS | ON(VARIABLE), CALL_PATH },
     [LIDC_UNSUPPORTED] = { "unsupported", ON_SYMBOLS, CALL_PATH },
     [LIDC_VETO] = { "veto", ON_SYMBOLS, CALL_PATH },
+    [LIDC_MIRROR] = { "mirror", ON(VARIABLE), CALL_PATH },
     [LIDC_LEAF] = { "leaf", ON_SYMBOLS, CALL_PATH },
     [LIDC_PURE] = { "pure", ON_SYMBOLS, CALL_PATH },
     [LIDC_EXACT] = { "exact", ON_SYMBOLS, CALL_PATH },
@@ -109,6 +110,12 @@ bool lidc_attribute_is(const LidcAttribute *attribute, LidcAttributeId id)
     return !strcmp(attribute->name.text, known[id].name);
 }
 
+static bool exclude_each_other(int a, int b)
+{
+    return a != b && known[a].family && known[a].family == known[b].family &&
+           (MIN(a, b) != LIDC_GUEST || MAX(a, b) != LIDC_VETO);
+}
+
 static bool check_attribute(LidcLog *log, const LidcAttribute *attribute,
                             int id, LidcSite site, const LidcAttributes *seen)
 {
@@ -129,8 +136,8 @@ static bool check_attribute(LidcLog *log, const LidcAttribute *attribute,
     if (seen->get[id] && !known[id].may_repeat) {
         return lidc_error(log, span, "[%s] is given twice", name);
     }
-    for (int i = 0; known[id].family && i < LIDC_ATTRIBUTE_COUNT; i++) {
-        if (i != id && seen->get[i] && known[i].family == known[id].family) {
+    for (int i = 0; i < LIDC_ATTRIBUTE_COUNT; i++) {
+        if (seen->get[i] && exclude_each_other(i, id)) {
             return lidc_error(log, span, "[%s] cannot be combined with [%s]",
                               name, known[i].name);
         }

@@ -20,6 +20,7 @@ typedef enum LidcAttributeId {
     LIDC_GUEST,
     LIDC_UNSUPPORTED,
     LIDC_VETO,
+    LIDC_MIRROR,
     LIDC_LEAF,
     LIDC_PURE,
     LIDC_EXACT,

@@ -176,6 +176,9 @@ static void annotate(LidcUnit *unit, LidcSymbol *symbol, LidcName name,
         lidc_error(&unit->log, name.span, "[exp_ties] needs [exact]");
         return;
     }
+    if (flags & LID_SYMBOL_GUEST) {
+        flags &= ~LID_SYMBOL_UNSUPPORTED;
+    }
     if (flags) {
         symbol->flags = flags | (symbol->flags & LID_SYMBOL_VARIABLE);
     }
@@ -217,16 +220,25 @@ static void declare_variable(LidcUnit *unit, const LidcItem *item,
 {
     bool is_const = item->pointers.count ? item->pointers.is_const
                                          : item->spec.is_const;
-    LidcSymbol *symbol;
-
     /* The library knows its size, so a struct needs no definition. */
-    if (item->spec.kind != LIDC_SPEC_TAG) {
-        lidc_type_of(unit, item);
+    bool is_struct = item->spec.kind == LIDC_SPEC_TAG;
+    const LidcType *type = is_struct ? NULL : lidc_type_of(unit, item);
+    LidcSymbol *symbol = add_symbol(unit, item, attributes);
+
+    if (!symbol) {
+        return;
     }
-    symbol = add_symbol(unit, item, attributes);
-    if (symbol) {
-        symbol->flags = LID_SYMBOL_VARIABLE | (is_const ? LID_SYMBOL_GUEST : 0);
-        annotate(unit, symbol, item->name, attributes);
+    symbol->flags = LID_SYMBOL_VARIABLE | (is_const ? LID_SYMBOL_GUEST : 0);
+    annotate(unit, symbol, item->name, attributes);
+    if (!attributes->get[LIDC_MIRROR] || (!type && !is_struct)) {
+        return;
+    }
+    if (is_struct || !type->signature || is_const || item->is_array) {
+        lidc_error(&unit->log, item->name.span, "a [mirror] variable holds "
+                   "one callback, and is not const");
+    } else {
+        symbol->flags |= LID_SYMBOL_MIRROR;
+        symbol->signature = type->signature;
     }
 }
 

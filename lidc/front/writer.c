@@ -140,7 +140,8 @@ static uint32_t write_symbol(Writer *writer, const LidcSymbol *symbol)
 
     record.name = write_string(writer, symbol->name.text);
     record.version = write_string(writer, symbol->version);
-    if (!(symbol->flags & (LID_SYMBOL_VARIABLE | LID_SYMBOL_GUEST |
+    if (symbol->flags & LID_SYMBOL_MIRROR ||
+        !(symbol->flags & (LID_SYMBOL_VARIABLE | LID_SYMBOL_GUEST |
                            LID_SYMBOL_UNSUPPORTED))) {
         record.stub = write_stub(writer, symbol->signature);
         record.via = write_string(writer, symbol->via);
