@@ -182,7 +182,7 @@ static void dump_term(GString *out, const LidFile *file, const LidTerm *term)
     static const char *const names[LID_TERM_KIND_COUNT] = {
         "number", "string", "outputs", "each", "text", "exports", "dispatched",
         "newest_version", "with", "from", "words", "quoted", "only", "ignore",
-        "at_least", "affects", "bridge", "modules",
+        "at_least", "affects", "bridge", "modules", "file_version", "setting",
     };
 
     g_string_append_printf(out, ", %s", names[term->kind]);

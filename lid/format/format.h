@@ -117,6 +117,9 @@ typedef enum LidTermKind {
     LID_TERM_AFFECTS,
     LID_TERM_BRIDGE,
     LID_TERM_MODULES,
+    /* More sources. */
+    LID_TERM_FILE_VERSION,
+    LID_TERM_SETTING,           /* call() with an integer and a pointer */
     LID_TERM_KIND_COUNT,
 } LidTermKind;
 

@@ -13,10 +13,11 @@
 /* Where a file seems to be while one of its functions is evaluated. */
 #define LID_QUERY_BIAS UINT64_C(0x7e5a00000000)
 
-/* A call with one integer, or else with pointers to @output_count words. */
+/* A call with pointers to @output_count words. An integer may replace one. */
 typedef struct LidQuery {
     uint64_t argument;
     unsigned output_count;
+    bool has_argument;          /* the first */
     uint64_t result, second_result;
     uint64_t outputs[LID_GUEST_GPRS];
 } LidQuery;

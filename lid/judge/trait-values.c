@@ -7,6 +7,7 @@
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <link.h>
+#include <stdlib.h>
 #include <string.h>
 #include "lid/judge/trait-values.h"
 
@@ -70,8 +71,8 @@ static bool ask(const LidBuild *build, const LidElfSymbol *symbol,
     }
     function = dlsym(build->handle, symbol->name);
     if (function) {
-        Pair pair = function(query->output_count ? (uintptr_t)out :
-                             query->argument,
+        Pair pair = function(query->has_argument ? query->argument :
+                             (uintptr_t)out,
                              out + 1, out + 2, out + 3, out + 4, out + 5);
 
         query->result = pair.first;
@@ -89,11 +90,11 @@ static uint64_t low_bytes(uint64_t word, unsigned count)
 static bool call(const LidBuild *build, const LidElfSymbol *symbol,
                  const LidTerm *term, int64_t argument, char **value)
 {
-    LidQuery query = {
-        argument, term->kind == LID_TERM_OUTPUTS ? term->number : 0
-    };
+    LidQuery query = { argument, 0, term->kind != LID_TERM_OUTPUTS };
     GString *numbers;
 
+    query.output_count = term->kind == LID_TERM_OUTPUTS ? term->number :
+                         term->kind == LID_TERM_SETTING ? 2 : 0;
     *value = NULL;
     if (!ask(build, symbol, &query)) {
         return false;
@@ -105,6 +106,9 @@ static bool call(const LidBuild *build, const LidElfSymbol *symbol,
     } else if (term->kind == LID_TERM_NUMBER) {
         *value = g_strdup_printf("%" PRIu64,
                                  low_bytes(query.result, term->number));
+    } else if (term->kind == LID_TERM_SETTING) {
+        *value = g_strdup_printf("{%" PRId32 ", %" PRIu64 "}",
+                                 (int32_t)query.result, query.outputs[1]);
     } else if (term->kind == LID_TERM_OUTPUTS) {
         numbers = g_string_new(NULL);
         for (unsigned i = 0; i < query.output_count; i++) {
@@ -148,7 +152,8 @@ static bool add_calls(GPtrArray *values, const LidFile *file,
         if (!call(build, &symbol, term, with->number, &value)) {
             return false;
         }
-        if (value && term->kind == LID_TERM_NUMBER) {
+        if (value && (term->kind == LID_TERM_NUMBER ||
+                      term->kind == LID_TERM_SETTING)) {
             g_ptr_array_add(values, g_strdup_printf("%s(%" PRId64 ") = %s",
                                                     symbol.name, with->number,
                                                     value));
@@ -212,14 +217,25 @@ static LidElf *open_needed(const LidBuild *build, const char *soname)
                                           soname, g_str_equal, NULL)) {
         return NULL;
     }
-    handle = build->handle ? dlopen(soname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-    if (!handle) {
+    if (!build->handle) {
         return lid_elf_open(beside);
+    }
+    handle = dlopen(soname, RTLD_LAZY | RTLD_NOLOAD);
+    if (!handle) {
+        return NULL;
     }
     elf = dlinfo(handle, RTLD_DI_LINKMAP, &map) ? NULL :
           lid_elf_open(map->l_name);
     dlclose(handle);
     return elf;
+}
+
+static char *file_version(const char *path)
+{
+    g_autofree char *real = path ? realpath(path, NULL) : NULL;
+
+    return real && g_strrstr(strrchr(real, '/'), ".so.") ?
+           g_strdup(g_strrstr(real, ".so.") + strlen(".so.")) : NULL;
 }
 
 static char *read_value(const LidFile *file, const LidTrait *trait,
@@ -246,6 +262,8 @@ static char *read_value(const LidFile *file, const LidTrait *trait,
                g_strdup(text) : NULL;
     case LID_TERM_NEWEST_VERSION:
         return g_strdup(lid_extreme_version(build->elf, text, 1));
+    case LID_TERM_FILE_VERSION:
+        return file_version(build->path);
     default:
         return NULL;
     }
@@ -284,7 +302,8 @@ GPtrArray *lid_trait_values(const LidFile *file, const LidTrait *trait,
 
         if (value) {
             g_ptr_array_add(values, value);
-        } else if (term->kind <= LID_TERM_EACH &&
+        } else if ((term->kind <= LID_TERM_EACH ||
+                    term->kind == LID_TERM_SETTING) &&
                    !add_calls(values, file, trait, term, build)) {
             return NULL;
         }

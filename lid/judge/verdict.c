@@ -252,12 +252,22 @@ static bool is_accepted(const LidJudge *judge,
                             lid_string(file, description->library->group)));
 }
 
+/* A fetched file has been renamed. In its package, it had the guest's name. */
+static const char *host_path(const LidVerdict *verdict, const char *guest_path)
+{
+    struct link_map *map;
+
+    return verdict->fetched ? guest_path :
+           dlinfo(verdict->handle, RTLD_DI_LINKMAP, &map) ? NULL : map->l_name;
+}
+
 /* These are the differences that a user can accept. */
 static char *check_build(LidVerdict *verdict, const LidDescription *description,
                          const LidElf *guest, const char *guest_path)
 {
     LidBuild guests = { guest, guest_path, NULL, verdict->judge->evaluate };
-    LidBuild hosts = { verdict->host, NULL, verdict->handle };
+    LidBuild hosts = { verdict->host, host_path(verdict, guest_path),
+                       verdict->handle };
     g_autofree char *difference =
         lid_compare_builds(description, &guests, &hosts, &verdict->bridges);
     char *reason = NULL;

@@ -72,6 +72,7 @@ static const struct {
     [LIDC_DISPATCHED] = { "dispatched", ON(TRAIT), SOURCE, A_FUNCTION, true },
     [LIDC_NEWEST_VERSION] = { "newest_version", ON(TRAIT), SOURCE,
                               A_STRING("prefix") },
+    [LIDC_FILE_VERSION] = { "file_version", ON(TRAIT), SOURCE },
     [LIDC_WITH] = { "with", ON(TRAIT), NO_FAMILY, LIDC_ARGUMENT_NUMBER,
                     "(number)", true },
     [LIDC_FROM] = { "from", ON(TRAIT), NO_FAMILY, A_STRING("soname") },

@@ -43,6 +43,7 @@ typedef enum LidcAttributeId {
     LIDC_EXPORTS,
     LIDC_DISPATCHED,
     LIDC_NEWEST_VERSION,
+    LIDC_FILE_VERSION,
     LIDC_WITH,
     LIDC_FROM,
     LIDC_WORDS,

@@ -14,6 +14,7 @@ static const struct {
     { LIDC_TEXT, LID_TERM_TEXT }, { LIDC_EXPORTS, LID_TERM_EXPORTS },
     { LIDC_DISPATCHED, LID_TERM_DISPATCHED },
     { LIDC_NEWEST_VERSION, LID_TERM_NEWEST_VERSION },
+    { LIDC_FILE_VERSION, LID_TERM_FILE_VERSION },
     { LIDC_WITH, LID_TERM_WITH }, { LIDC_FROM, LID_TERM_FROM },
     { LIDC_WORDS, LID_TERM_WORDS }, { LIDC_QUOTED, LID_TERM_QUOTED },
     { LIDC_ONLY, LID_TERM_ONLY }, { LIDC_IGNORE, LID_TERM_IGNORE },
@@ -60,6 +61,13 @@ static bool check_call(LidcUnit *unit, LidcTerm *term, bool has_argument)
         takes_only_outputs(signature)) {
         term->kind = LID_TERM_OUTPUTS;
         term->number = signature->stored.param_count;
+        return true;
+    }
+    if (term->kind == LID_TERM_NUMBER && has_argument &&
+        signature->stored.param_count == 2 && lidc_is_integer(result) &&
+        result->size == 4 && lidc_is_integer(&signature->values[1].stored) &&
+        signature->values[2].stored.kind == LID_POINTER) {
+        term->kind = LID_TERM_SETTING;
         return true;
     }
     if (signature->stored.param_count != has_argument ||
@@ -132,15 +140,16 @@ void lidc_declare_trait(LidcUnit *unit, const LidcDeclaration *declaration,
         }
         *term = (LidcTerm) { NULL, meanings[i].term, attribute->argument,
                              attribute->number };
-        has_source |= term->kind <= LID_TERM_NEWEST_VERSION;
+        has_source |= term->kind <= LID_TERM_NEWEST_VERSION ||
+                      term->kind == LID_TERM_FILE_VERSION;
         if (check_term(unit, term, attribute->name.span, attributes)) {
             lidc_append(&trait->terms, term);
         }
     }
     if (!has_source) {
         lidc_error(&unit->log, trait->name.span, "a trait needs [call], "
-                   "[each], [text], [exports], [dispatched] or "
-                   "[newest_version]");
+                   "[each], [text], [exports], [dispatched], "
+                   "[newest_version] or [file_version]");
     } else if (unit->library->traits.count == LIDC_MAX_TRAITS) {
         lidc_error(&unit->log, trait->name.span, "a library is limited to %d "
                    "traits", LIDC_MAX_TRAITS);

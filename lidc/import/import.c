@@ -105,16 +105,17 @@ static void compare_targets(ImportedSymbol *guest, const ImportedSymbol *host)
     }
 }
 
-/* A twin has one more 'v' in its name, and a va_list for the "...". */
+/* A twin has one more 'v' or 'V' in its name, and a va_list for the "...". */
 static const char *find_twin(const Importer *importer,
                              const ImportedSymbol *symbol)
 {
     g_autofree char *parameters = g_strdup_printf(
         "%.*sva_list", (int)strlen(symbol->parameters) - 3, symbol->parameters);
 
-    for (int i = 0; i <= strlen(symbol->name); i++) {
-        g_autofree char *name = g_strdup_printf("%.*sv%s", i, symbol->name,
-                                                symbol->name + i);
+    for (int i = 0; i < 2 * strlen(symbol->name) + 2; i++) {
+        g_autofree char *name = g_strdup_printf("%.*s%c%s", i / 2, symbol->name,
+                                                "vV"[i % 2],
+                                                symbol->name + i / 2);
         const ImportedSymbol *twin = g_hash_table_lookup(importer->guest, name);
 
         if (twin && !g_strcmp0(twin->parameters, parameters) &&

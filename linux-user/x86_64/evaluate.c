@@ -448,7 +448,7 @@ bool x86_evaluate(const LidElf *elf, uint64_t address, LidQuery *query)
     Machine m = { .elf = elf, .pc = LID_QUERY_BIAS + address };
 
     m.regs[RDI] = query->argument;
-    for (unsigned i = 0; i < query->output_count; i++) {
+    for (unsigned i = query->has_argument; i < query->output_count; i++) {
         m.regs[arguments[i]] = STACK_ADDRESS + OUTPUTS_AT + 8 * i;
     }
     m.regs[RSP] = STACK_ADDRESS + OUTPUTS_AT;

@@ -1,0 +1,23 @@
+/* Written by scripts/import-libs. Annotate it from the LID that includes it. */
+si32 argon2_ctx(void *context, ui32 type);
+uword argon2_encodedlen(ui32 t_cost, ui32 m_cost, ui32 parallelism, ui32 saltlen, ui32 hashlen, ui32 type);
+const si8 *argon2_error_message(si32 error_code);
+si32 argon2_hash(ui32 t_cost, ui32 m_cost, ui32 parallelism, const void *pwd, uword pwdlen, const void *salt, uword saltlen, void *hash, uword hashlen, si8 *encoded, uword encodedlen, ui32 type, ui32 version);
+const si8 *argon2_type2string(ui32 type, si32 uppercase);
+si32 argon2_verify(const si8 *encoded, const void *pwd, uword pwdlen, ui32 type);
+si32 argon2_verify_ctx(void *context, const si8 *hash, ui32 type);
+si32 argon2d_ctx(void *context);
+si32 argon2d_hash_encoded(ui32 t_cost, ui32 m_cost, ui32 parallelism, const void *pwd, uword pwdlen, const void *salt, uword saltlen, uword hashlen, si8 *encoded, uword encodedlen);
+si32 argon2d_hash_raw(ui32 t_cost, ui32 m_cost, ui32 parallelism, const void *pwd, uword pwdlen, const void *salt, uword saltlen, void *hash, uword hashlen);
+si32 argon2d_verify(const si8 *encoded, const void *pwd, uword pwdlen);
+si32 argon2d_verify_ctx(void *context, const si8 *hash);
+si32 argon2i_ctx(void *context);
+si32 argon2i_hash_encoded(ui32 t_cost, ui32 m_cost, ui32 parallelism, const void *pwd, uword pwdlen, const void *salt, uword saltlen, uword hashlen, si8 *encoded, uword encodedlen);
+si32 argon2i_hash_raw(ui32 t_cost, ui32 m_cost, ui32 parallelism, const void *pwd, uword pwdlen, const void *salt, uword saltlen, void *hash, uword hashlen);
+si32 argon2i_verify(const si8 *encoded, const void *pwd, uword pwdlen);
+si32 argon2i_verify_ctx(void *context, const si8 *hash);
+si32 argon2id_ctx(void *context);
+si32 argon2id_hash_encoded(ui32 t_cost, ui32 m_cost, ui32 parallelism, const void *pwd, uword pwdlen, const void *salt, uword saltlen, uword hashlen, si8 *encoded, uword encodedlen);
+si32 argon2id_hash_raw(ui32 t_cost, ui32 m_cost, ui32 parallelism, const void *pwd, uword pwdlen, const void *salt, uword saltlen, void *hash, uword hashlen);
+si32 argon2id_verify(const si8 *encoded, const void *pwd, uword pwdlen);
+si32 argon2id_verify_ctx(void *context, const si8 *hash);

@@ -1,0 +1,20 @@
+/* Written by scripts/import-libs. Annotate it from the LID that includes it. */
+ui32 libdeflate_adler32(ui32 adler, const void *buffer, uword len);
+void *libdeflate_alloc_compressor(si32 compression_level);
+void *libdeflate_alloc_decompressor();
+ui32 libdeflate_crc32(ui32 crc, const void *buffer, uword len);
+uword libdeflate_deflate_compress(void *compressor, const void *in, uword in_nbytes, void *out, uword out_nbytes_avail);
+uword libdeflate_deflate_compress_bound(void *compressor, uword in_nbytes);
+ui32 libdeflate_deflate_decompress(void *decompressor, const void *in, uword in_nbytes, void *out, uword out_nbytes_avail, uword *actual_out_nbytes_ret);
+ui32 libdeflate_deflate_decompress_ex(void *decompressor, const void *in, uword in_nbytes, void *out, uword out_nbytes_avail, uword *actual_in_nbytes_ret, uword *actual_out_nbytes_ret);
+void libdeflate_free_compressor(void *compressor);
+void libdeflate_free_decompressor(void *decompressor);
+uword libdeflate_gzip_compress(void *compressor, const void *in, uword in_nbytes, void *out, uword out_nbytes_avail);
+uword libdeflate_gzip_compress_bound(void *compressor, uword in_nbytes);
+ui32 libdeflate_gzip_decompress(void *decompressor, const void *in, uword in_nbytes, void *out, uword out_nbytes_avail, uword *actual_out_nbytes_ret);
+ui32 libdeflate_gzip_decompress_ex(void *decompressor, const void *in, uword in_nbytes, void *out, uword out_nbytes_avail, uword *actual_in_nbytes_ret, uword *actual_out_nbytes_ret);
+void libdeflate_set_memory_allocator(void *(*malloc_func)(uword), void (*free_func)(void *));
+uword libdeflate_zlib_compress(void *compressor, const void *in, uword in_nbytes, void *out, uword out_nbytes_avail);
+uword libdeflate_zlib_compress_bound(void *compressor, uword in_nbytes);
+ui32 libdeflate_zlib_decompress(void *decompressor, const void *in, uword in_nbytes, void *out, uword out_nbytes_avail, uword *actual_out_nbytes_ret);
+ui32 libdeflate_zlib_decompress_ex(void *decompressor, const void *in, uword in_nbytes, void *out, uword out_nbytes_avail, uword *actual_in_nbytes_ret, uword *actual_out_nbytes_ret);

@@ -1,0 +1,27 @@
+/* Written by scripts/import-libs. Annotate it from the LID that includes it. */
+[guest] dfftw_cleanup_threads_;
+[guest] dfftw_cleanup_threads__;
+[guest] dfftw_init_threads_;
+[guest] dfftw_init_threads__;
+[guest] dfftw_plan_with_nthreads_;
+[guest] dfftw_plan_with_nthreads__;
+[guest] dfftw_planner_nthreads_;
+[guest] dfftw_planner_nthreads__;
+void fftw_cleanup_threads();
+[guest] fftw_dft_thr_vrank_geq1_register;
+si32 fftw_init_threads();
+[guest] fftw_ithreads_init;
+void fftw_make_planner_thread_safe();
+[guest] fftw_mksolver_ct_threads;
+[guest] fftw_mksolver_hc2hc_threads;
+void fftw_plan_with_nthreads(si32 nthreads);
+si32 fftw_planner_nthreads();
+[guest] fftw_rdft2_thr_vrank_geq1_register;
+[guest] fftw_rdft_thr_vrank_geq1_register;
+[guest] fftw_spawn_loop;
+[guest] variable ui8 fftw_spawnloop_callback[];
+[guest] variable ui8 fftw_spawnloop_callback_data[];
+[guest] fftw_threads_cleanup;
+[guest] fftw_threads_conf_standard;
+[guest] fftw_threads_register_planner_hooks;
+void fftw_threads_set_callback(void (*parallel_loop)(void *(*)(si8 *), si8 *, uword, si32, void *), void *data);

@@ -1,0 +1,27 @@
+/* Written by scripts/import-libs. Annotate it from the LID that includes it. */
+void fftwf_cleanup_threads();
+[guest] fftwf_dft_thr_vrank_geq1_register;
+si32 fftwf_init_threads();
+[guest] fftwf_ithreads_init;
+void fftwf_make_planner_thread_safe();
+[guest] fftwf_mksolver_ct_threads;
+[guest] fftwf_mksolver_hc2hc_threads;
+void fftwf_plan_with_nthreads(si32 nthreads);
+si32 fftwf_planner_nthreads();
+[guest] fftwf_rdft2_thr_vrank_geq1_register;
+[guest] fftwf_rdft_thr_vrank_geq1_register;
+[guest] fftwf_spawn_loop;
+[guest] variable ui8 fftwf_spawnloop_callback[];
+[guest] variable ui8 fftwf_spawnloop_callback_data[];
+[guest] fftwf_threads_cleanup;
+[guest] fftwf_threads_conf_standard;
+[guest] fftwf_threads_register_planner_hooks;
+void fftwf_threads_set_callback(void (*parallel_loop)(void *(*)(si8 *), si8 *, uword, si32, void *), void *data);
+[guest] sfftw_cleanup_threads_;
+[guest] sfftw_cleanup_threads__;
+[guest] sfftw_init_threads_;
+[guest] sfftw_init_threads__;
+[guest] sfftw_plan_with_nthreads_;
+[guest] sfftw_plan_with_nthreads__;
+[guest] sfftw_planner_nthreads_;
+[guest] sfftw_planner_nthreads__;
