@@ -1,11 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Generates the workloads' input files."""
 
+import array
+import io
 import itertools
 import math
 import random
 import string
 import subprocess
+import wave
 import tempfile
 from pathlib import Path
 
@@ -105,6 +108,27 @@ def av1_film(frames: int) -> bytes:
         ["aomenc", "--quiet", "--rt", "--cpu-used=9", "--passes=1", "--target-bitrate=3000",
          "--ivf", "--i420", f"--width={width}", f"--height={height}", "-o", "-", "-"],
         input=video(frames), stderr=subprocess.DEVNULL)
+
+
+def music(seconds: int) -> bytes:
+    """A stereo WAV of fading notes over a little noise. It repeats after four seconds."""
+    rng, rate = random.Random(1), 48000
+    notes = [2 * math.pi * 220 * 2 ** (rng.randrange(24) / 12) / rate for _ in range(16)]
+    samples = array.array("h", (
+        int(9000 * (1 - n % 12000 / 12000) * math.sin(n * notes[n // 12000] * side)
+            + 3000 * math.sin(n * notes[n // 48000] / 2)) + rng.randrange(200)
+        for n in range(min(seconds, 4) * rate) for side in (1, 1.5)))
+    output = io.BytesIO()
+    with wave.open(output, "wb") as file:
+        file.setparams((2, 2, rate, 0, "NONE", ""))
+        file.writeframes((samples.tobytes() * (seconds // 4 + 1))[:4 * rate * seconds])
+    return output.getvalue()
+
+
+def yaml_list(entries: int) -> str:
+    words = prose(100_000).replace(".", "").split()
+    return "".join(f"- n: {n}\n  tags: [{', '.join(words[n % 9000:n % 9000 + 6])}]\n"
+                   for n in range(entries))
 
 
 def xml_tree(entries: int) -> str:

@@ -6,8 +6,14 @@ import subprocess
 
 import pytest
 from harness import AARCH64_SYSROOT, BUILD, HANG_SECONDS, ROOT, compile_c, run
+from passthrough.building import Builder
 
 ROOTS = ROOT / "build/import-roots"
+
+
+@pytest.fixture(scope="session")
+def build(tmp_path_factory):
+    return Builder(tmp_path_factory.mktemp("built"))
 
 
 @pytest.fixture(scope="session")
@@ -40,6 +46,8 @@ def on_every_glibc(debian_libraries, tmp_path):
                   compiler=["aarch64-linux-gnu-gcc", f"--sysroot={AARCH64_SYSROOT}"])
         found = {}
         for name, directory in debian_libraries.items():
+            if name.startswith("bullseye"):
+                continue
             arch = name.partition("-")[2]
             emulator = [BUILD / "outer/qemu-aarch64"] if arch == "arm64" else []
             found[name] = subprocess.check_output(

@@ -17,12 +17,22 @@ WHOLE = {"libbz2.so.1.0": "bzip2", "libcrypto.so.3": "openssl", "libssl.so.3": "
          "libzstd.so.1": "zstd", "libbrotlidec.so.1": "brotli",
          "libbrotlienc.so.1": "brotli-encoder", "libdav1d.so.6": "dav1d", "libexpat.so.1": "expat",
          "libjpeg.so.62": "jpeg", "liblz4.so.1": "lz4", "libpng16.so.16": "png",
-         "libsodium.so.23": "sodium", "libwebp.so.7": "webp"}
-ONLY_IN_DEBIAN_12 = ["libdav1d.so.6"]
+         "libsodium.so.23": "sodium", "libwebp.so.7": "webp",
+         "libargon2.so.1": "argon2", "libdeflate.so.0": "deflate", "libfftw3.so.3": "fftw",
+         "libfftw3_threads.so.3": "fftw", "libfftw3f.so.3": "fftw",
+         "libfftw3f_threads.so.3": "fftw", "libFLAC.so.12": "flac", "libfreetype.so.6": "freetype",
+         "libgcrypt.so.20": "gcrypt", "libgmp.so.10": "gmp", "libmpfr.so.6": "gmp",
+         "libmp3lame.so.0": "lame", "liblzo2.so.2": "lzo", "libopenjp2.so.7": "openjpeg",
+         "libopus.so.0": "opus", "libpcre2-8.so.0": "pcre2", "libx264.so.164": "x264",
+         "libxml2.so.2": "xml2", "libxxhash.so.0": "xxhash", "libyaml-0.so.2": "yaml"}
+ONLY_IN_DEBIAN_12 = ["libdav1d.so.6", "libFLAC.so.12"]
+ONLY_IN_DEBIAN_11 = [("libcrypto.so.1.1", "openssl-1.1"), ("libssl.so.1.1", "openssl-1.1")]
 UPDATE = "run scripts/import-libs, and review what it adds"
 
 
 def whole_in(root):
+    if root.startswith("bullseye"):
+        return ONLY_IN_DEBIAN_11
     return [(soname, name) for soname, name in WHOLE.items()
             if root.startswith("bookworm") or soname not in ONLY_IN_DEBIAN_12]
 
@@ -61,12 +71,13 @@ def test_every_blas_routine_on_this_machine_is_accounted_for(soname, host):
     assert interface - set(described("blas")[soname]) == set(), UPDATE
 
 
-def test_every_export_of_debian_12_and_13_is_described(debian_libraries):
+def test_every_export_of_debian_11_to_13_is_described(debian_libraries):
     for root, directory in debian_libraries.items():
         for soname, name in whole_in(root):
             assert_covers(name, directory / soname)
-        assert_covers("blas", directory / "blas/libblas.so.3")
-        assert_covers("blas", directory / "lapack/liblapack.so.3")
+        if not root.startswith("bullseye"):
+            assert_covers("blas", directory / "blas/libblas.so.3")
+            assert_covers("blas", directory / "lapack/liblapack.so.3")
 
 
 @pytest.mark.parametrize("host", ["bookworm-arm64", "trixie-arm64"])
@@ -99,7 +110,7 @@ def test_generated_files_are_what_import_writes(generated_again):
 
 
 def stubs(path):
-    first = path.parents[1] / "debian-12" / path.name
+    first = path.parents[1] / path.parent.name.replace("13", "12") / path.name
     text = 'library "any";' + "".join(each.read_text() for each in sorted({first, path}))
     result = run([LIDC, "dump", "/dev/stdin"], stdin=text)
     assert result.status == 0, result.stderr
