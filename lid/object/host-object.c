@@ -3,6 +3,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
+#include <dlfcn.h>
 #include <errno.h>
 #include <sys/mman.h>
 #include "lid/object/host-object.h"
@@ -18,6 +19,32 @@ LidHostObject *lid_host_object_at(uintptr_t pc)
         object = object->next;
     }
     return object;
+}
+
+/* The C library loads modules of its own, which have no record at first. */
+static bool is_in_no_file(uintptr_t pc)
+{
+#ifdef DLFO_STRUCT_HAS_EH_DBASE
+    struct dl_find_object found;
+
+    return _dl_find_object((void *)pc, &found);
+#else
+    return false;
+#endif
+}
+
+bool lid_is_library_code(const LidFunction *function, uintptr_t pc)
+{
+    const LidHostObject *object = lid_host_object_at(pc);
+    const LidModule *module = function->module;
+
+    if (!object) {
+        return is_in_no_file(pc);
+    }
+    /* The library may be one that the emulator is linked to. */
+    return object->elf ||
+           (module && object == lid_host_object_at((uintptr_t)function->host) &&
+            (module->description->library->flags & LID_LIBRARY_STATEFUL));
 }
 
 LidHostObject *lid_host_object_new(void)

@@ -36,6 +36,12 @@ LidHostObject *lid_host_object_new(void);
 /* Needs no lock. */
 LidHostObject *lid_host_object_at(uintptr_t pc);
 
+/*
+ * Whether @pc, within a call of @function, is in a native library or in code
+ * that one has generated. Signal-safe.
+ */
+bool lid_is_library_code(const LidFunction *function, uintptr_t pc);
+
 /* Stores words in an object, under RELRO too, between these two. */
 void lid_host_unprotect(const LidHostObject *object);
 void lid_host_protect(const LidHostObject *object);

@@ -112,13 +112,14 @@ static bool has_waited_long(host_sigcontext *uc)
 /* Running the guest needs the host's C library, which is not reentrant. */
 static bool can_stop(const LidCall *call, host_sigcontext *uc)
 {
-    LidHostObject *object = lid_host_object_at(host_signal_pc(uc));
+    uintptr_t pc = host_signal_pc(uc);
 
-    if (!lid_stack_holds(call, lid_host_sp(uc)) || have_mmap_lock() ||
-        !object) {
+    if (!lid_stack_holds(call, lid_host_sp(uc)) || have_mmap_lock()) {
         return false;
     }
-    return object->elf || lid_is_ordinary_wait(uc) || has_waited_long(uc);
+    return lid_is_library_code(call->function, pc) ||
+           (lid_host_object_at(pc) &&
+            (lid_is_ordinary_wait(uc) || has_waited_long(uc)));
 }
 
 void native_signal_deliver(void *context)

@@ -39,6 +39,7 @@ def test_same_build_goes_native_however_it_was_compiled(run_tuned, flags):
 @pytest.mark.parametrize("flag, words", [
     ('-DOPTION="BIG"', "in options: only the guest has BIG; only the host has SMALL"),
     ("-DLIMIT=7", "only the guest has tuned_limit(1) = 14"),
+    ("-DDEPTH=9", "only the guest has tuned_setting(1) = {0, 9}"),
     ("-DMINOR=10", "host release 2.9 is older than the guest's 2.10"),
     ('-DBANNER="2.8"', "in banner: only the guest has 2.8; only the host has 2.9"),
     ("-DEXTRA", "in extras: only the guest has tuned_extra"),
@@ -48,6 +49,16 @@ def test_difference_is_named(run_tuned, flag, words):
     result = run_tuned(guest=[flag])
     assert result.outcome == EMULATED
     assert words in reason(result, TUNED)
+
+
+def test_version_in_the_files_name(emulator, build, tmp_path):
+    library = build.library(emulator, HERE / "tuned.c")
+    shutil.copy(library.guest, tmp_path / f"{TUNED}.2.3")
+    library.guest = tmp_path / TUNED
+    library.guest.symlink_to(f"{TUNED}.2.3")
+    result = emulator.run(from_text(tmp_path / "main", MAIN, *library.link), env=library.env)
+    assert result.outcome == EMULATED
+    assert "only the guest has 1.2.3; only the host has 1" in reason(result, TUNED)
 
 
 def test_newer_host_satisfies_at_least(run_tuned):

@@ -18,6 +18,9 @@
 #ifndef BANNER
 #define BANNER "2.9"
 #endif
+#ifndef DEPTH
+#define DEPTH 250
+#endif
 #ifndef HOME
 #define HOME "/etc/tuned"
 #endif
@@ -61,6 +64,15 @@ int tuned_limit(int which)
     default:
         return 0;
     }
+}
+
+int tuned_setting(int which, unsigned *value)
+{
+    if (which != 1) {
+        return -1;
+    }
+    *value = DEPTH;
+    return 0;
 }
 
 void tuned_release(int *major, int *minor)

@@ -52,9 +52,10 @@ def test_long_double_keeps_mpfr_and_gmp_emulated(emulator, tmp_path):
     assert "mpfr_set_ld" in reason(result, MPFR) and "mpfr_set_ld" in reason(result, GMP)
 
 
-def test_jit_code_calls_out_and_is_interrupted(emulator, build):
+@pytest.mark.parametrize("engine", ["jit", "interpreter"])
+def test_a_match_calls_out_and_is_interrupted(emulator, build, engine):
     program = build.program(HERE / "matching.c", "-lpcre2-8")
-    assert "callout 7 at 5" in passes(emulator, program, native=["libpcre2-8.so.0"]).stdout
+    assert "callout 7 at 5" in passes(emulator, program, engine, native=["libpcre2-8.so.0"]).stdout
 
 
 def test_a_logging_function_in_a_struct_gets_its_va_list(emulator, build):
