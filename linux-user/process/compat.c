@@ -11,6 +11,7 @@
 #include "linux-user/process/child-mask.h"
 #include "linux-user/process/compat.h"
 #include "linux-user/process/way-back.h"
+#include "linux-user/process/words.h"
 #include "linux-user/settings/location.h"
 #include "linux-user/settings/settings.h"
 
@@ -27,10 +28,10 @@ static char *quoted(GPtrArray *words)
 }
 
 /* QEMU's -E ends a variable at a comma. */
-static char **move_variables(char **envp, GStrvBuilder *command,
+static char **move_variables(char **envp, GPtrArray *command,
                              GPtrArray *way_back)
 {
-    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+    GPtrArray *kept = g_ptr_array_new();
     g_autofree char *variable = quoted(way_back);
 
     for (char **entry = envp; *entry; entry++) {
@@ -38,37 +39,36 @@ static char **move_variables(char **envp, GStrvBuilder *command,
                         g_str_has_prefix(*entry, "QEMU_");
 
         if (is_hosts && strchr(*entry, '=') && !strchr(*entry, ',')) {
-            g_strv_builder_add_many(command, "-E", *entry, NULL);
+            words_add(command, "-E", *entry);
         } else if (!g_str_has_prefix(*entry, WAY_BACK "=")) {
-            g_strv_builder_add(kept, *entry);
+            words_add(kept, *entry);
         }
     }
-    g_strv_builder_add(kept, variable);
-    g_strv_builder_add_many(command, "-U", WAY_BACK, NULL);
-    return g_strv_builder_end(kept);
+    words_add(kept, variable);
+    words_add(command, "-U", WAY_BACK);
+    return words_end(kept);
 }
 
 char **compat_command(const Program *program, GSList *launcher,
                       const char *sysroot, GPtrArray *way_back, char ***envp)
 {
     g_autofree char *emulator = location_beside_self(guest_machine.compat_name);
-    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_autofree char *cpu = NULL;
+    GPtrArray *command;
 
     if (access(emulator, X_OK) || !settings_trusts(emulator)) {
         return NULL;
     }
+    command = g_ptr_array_new();
     for (GSList *word = launcher; word; word = word->next) {
-        g_strv_builder_add(command, word->data);
+        words_add(command, word->data);
     }
     cpu = guest_compat_cpu(cpu_env(thread_cpu), settings.cpu);
-    g_strv_builder_add_many(command, emulator, "-cpu", cpu, "-L", sysroot,
-                            NULL);
+    words_add(command, emulator, "-cpu", cpu, "-L", sysroot);
     *envp = move_variables(*envp, command, way_back);
-    g_strv_builder_add_many(command, "-0", program->argv->pdata[0], "--",
-                            program->path, NULL);
+    words_add(command, "-0", program->argv->pdata[0], "--", program->path);
     for (guint i = 1; i < program->argv->len; i++) {
-        g_strv_builder_add(command, program->argv->pdata[i]);
+        words_add(command, program->argv->pdata[i]);
     }
-    return g_strv_builder_end(command);
+    return words_end(command);
 }

@@ -9,10 +9,12 @@
 #include <sys/syscall.h>
 #include "qemu/path.h"
 #include "qemu.h"
+#include "user-internals.h"
 #include "user/safe-syscall.h"
 #include "elf.h"
 #include "linux-user/process/child-mask.h"
 #include "linux-user/process/way-back.h"
+#include "linux-user/process/words.h"
 
 /* Then an exec is likely to succeed. The kernel finds the errors. */
 static bool is_program(const char *name)
@@ -34,7 +36,7 @@ static bool is_program(const char *name)
 
 static char **mask_variables(char **envp)
 {
-    g_autoptr(GStrvBuilder) variables = g_strv_builder_new();
+    GPtrArray *variables = g_ptr_array_new();
 
     for (char **entry = envp; *entry; entry++) {
         bool is_masked = child_mask_hides_from_loader(*entry) ||
@@ -42,15 +44,15 @@ static char **mask_variables(char **envp)
         g_autofree char *variable = g_strconcat(is_masked ? CHILD_MASK : "",
                                                 *entry, NULL);
 
-        g_strv_builder_add(variables, variable);
+        words_add(variables, variable);
     }
-    return g_strv_builder_end(variables);
+    return words_end(variables);
 }
 
 bool way_back_exec(int dirfd, const char *name, char **argv, char **envp)
 {
     const char *way_back = getenv(WAY_BACK);
-    g_autoptr(GStrvBuilder) command = NULL;
+    GPtrArray *command = NULL;
     g_auto(GStrv) start = NULL, words = NULL, variables = NULL;
 
     if (!way_back || qemu_getauxval(AT_SECURE) || dirfd != AT_FDCWD ||
@@ -58,12 +60,11 @@ bool way_back_exec(int dirfd, const char *name, char **argv, char **envp)
         !g_shell_parse_argv(way_back, NULL, &start, NULL)) {
         return false;
     }
-    command = g_strv_builder_new();
-    g_strv_builder_addv(command, (const char **)start);
-    g_strv_builder_add_many(command, "-carry", WAY_BACK_KEY "=", "--", name,
-                            NULL);
-    g_strv_builder_addv(command, (const char **)argv);
-    words = g_strv_builder_end(command);
+    command = g_ptr_array_new();
+    words_add_all(command, (const char **)start);
+    words_add(command, "-carry", WAY_BACK_KEY "=", "--", name);
+    words_add_all(command, (const char **)argv);
+    words = words_end(command);
     variables = mask_variables(envp);
     safe_syscall(__NR_execve, words[0], words, variables);
     return true;

@@ -18,13 +18,25 @@
 
 static bool is_on(const uint64_t *registers, int index)
 {
-    return hw_breakpoint_enabled(registers[CONTROL], index);
+    return extract64(registers[CONTROL], 2 * index, 2);
+}
+
+static int length_of(const uint64_t *registers, int index)
+{
+    static const uint8_t lengths[] = { 1, 2, 8, 4 };
+
+    return lengths[extract64(registers[CONTROL], DR7_LEN_SHIFT + 4 * index, 2)];
+}
+
+static int type_of(const uint64_t *registers, int index)
+{
+    return extract64(registers[CONTROL], DR7_TYPE_SHIFT + 4 * index, 2);
 }
 
 static bool is_possible(const uint64_t *registers, int index)
 {
-    int type = hw_breakpoint_type(registers[CONTROL], index);
-    int length = hw_breakpoint_len(registers[CONTROL], index);
+    int type = type_of(registers, index);
+    int length = length_of(registers, index);
 
     return registers[index] >> guest_machine.address_bits == 0 &&
            (!is_on(registers, index) ||
@@ -51,7 +63,7 @@ static uint64_t watched_bytes(const uint64_t *registers, int index)
     uint64_t bytes = 0;
 
     copy_from_user(&bytes, registers[index],
-                   hw_breakpoint_len(registers[CONTROL], index));
+                   length_of(registers, index));
     return bytes;
 }
 
@@ -77,7 +89,7 @@ bool guest_watch_is_hit(CPUX86State *env)
 
     for (int i = 0; i < DR7_MAX_BP; i++) {
         if (is_on(registers, i) &&
-            (hw_breakpoint_type(registers[CONTROL], i) == DR7_TYPE_BP_INST ?
+            (type_of(registers, i) == DR7_TYPE_BP_INST ?
              env->eip == registers[i] :
              tracee->watched[i] != watched_bytes(registers, i))) {
             hits |= 1 << i;
