@@ -195,6 +195,10 @@ void lid_host_adopt(LidModule *module)
         object->module = module;
         object->linked = false;
         adopt_orphans(module);
+    } else if (module->description->library->flags & LID_LIBRARY_STATEFUL) {
+        /* The emulator is linked to it, so nothing has been loaded. */
+        scan_objects(false, false);
+        lid_host_is_visible = true;
     }
 }
 

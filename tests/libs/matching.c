@@ -12,14 +12,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/time.h>
+#include <unistd.h>
 
 static sigjmp_buf interrupted;
 
 static int call_out(pcre2_callout_block *block, void *unused)
 {
-    if (block->callout_number == 1) {
-        exit(1);
-    }
     printf("callout %u at %zu\n", block->callout_number,
            block->current_position);
     return block->current_position < 4;
@@ -49,17 +47,26 @@ static void on_alarm(int number)
 
 int main(int argc, char **argv)
 {
+    static char subject[1 << 24];
     struct itimerval soon = { .it_value.tv_usec = 100000 };
     bool has_jit = !strcmp(argv[1], "jit");
+    pcre2_match_data *data = pcre2_match_data_create(1, NULL);
 
+    /* The kernel reads this from the library's own memory. */
+    *pcre2_get_ovector_pointer(data) = '\n';
+    if (write(1, pcre2_get_ovector_pointer(data), 1) != 1) {
+        return 1;
+    }
     printf("%d\n", match("(\\d)(?C7)[a-z]", "1a2b3c", has_jit));
     if (sigsetjmp(interrupted, 1)) {
         return 0;
     }
     signal(SIGALRM, on_alarm);
     setitimer(ITIMER_REAL, &soon, NULL);
-    /* Only after many seconds does this reach its callout. */
-    match("^(?:(a|aa)+$|(?C1))", "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaab",
-          has_jit);
+    /* This would take hours. */
+    for (int i = 0; i < sizeof(subject) - 1; i++) {
+        subject[i] = i % 32 ? 'a' : 'b';
+    }
+    match("(a|aa)+\\d", subject, has_jit);
     return 1;
 }

@@ -38,9 +38,9 @@ def test_hooks_and_handlers(emulator, build, case, native, has_callbacks):
         assert result.native(soname, "faults") == 0 or case == "formats"
 
 
-def test_a_hook_that_is_not_set_costs_no_callback(emulator, tmp_path):
-    result = passes(emulator, "/usr/bin/xmllint", "-", stdin="<a><b/></a>", native=[XML])
-    assert result.native(XML, "callbacks") == 0
+def test_a_hook_that_is_not_set_costs_no_callback(emulator):
+    result = passes(emulator, "/usr/bin/xmllint", "-", stdin=f"<a>{'<b/>' * 99}</a>", native=[XML])
+    assert result.native(XML, "callbacks") == 1  # the program's loader of entities
 
 
 def test_long_double_keeps_mpfr_and_gmp_emulated(emulator, tmp_path):

@@ -15,6 +15,7 @@ from bench import inputs
 JPEG, PNG, WEBP = "libjpeg.so.62", "libpng16.so.16", "libwebp.so.7"
 XML, JPEG2000 = "libxml2.so.2", "libopenjp2.so.7"
 FONT = "/usr/share/fonts/truetype/glyphicons/glyphicons-halflings-regular.ttf"
+GPG = "gpg --homedir . --batch --quiet --no-autostart --lock-never --no-random-seed-file"
 PREPARE = f"""
     cjpeg photo.ppm > photo.jpg; pnmtopng photo.ppm > photo.png
     cwebp -quiet photo.ppm -o photo.webp
@@ -24,13 +25,12 @@ PREPARE = f"""
     minisign -G -W -p public -s secret
     flac -s music.wav; opusenc --quiet music.wav music.opus; opj_compress -i photo.ppm -o photo.jp2
     lzop text; bgzip -k text
-    gpg --homedir . --batch --passphrase secret --s2k-count 1024 --no-autostart -c text
+    {GPG} --passphrase secret --s2k-mode 1 -c text
 """
 STYLE = """<stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform">
     <output encoding="UTF-16"/><template match="/"><for-each select="//entry[@n mod 3 = 0]">
     <sort select="@kind"/><value-of select="concat(@n div 7, translate(., 'ab', 'AB'))"/>
     </for-each></template></stylesheet>"""
-GPG = "gpg --homedir . --batch --quiet --no-autostart --lock-never --no-random-seed-file"
 X264 = "x264 --quiet --no-progress --threads 2 --demuxer raw --input-res 64x64 --frames 9 -o -"
 # The library, the LID if it is opt-in, and a command that prints what it has made.
 CASES = {
@@ -68,7 +68,8 @@ CASES = {
     "factor": ("libgmp.so.10", None, f"factor {1000003 ** 3 * 999983 * (2 ** 127 - 1)}"),
     "gawk": ("libmpfr.so.6", None, "gawk -M -vPREC=900 "
              "'BEGIN { printf \"%.250f %d %s\", atan2(0, -1) + log(7), 3 ^ 700, -sqrt(2) }'"),
-    "x264": ("libx264.so.164", "x264", f"{X264} --qp 24 --cpu-independent text.yuv"),
+    "x264": ("libx264.so.164", "x264",
+             f"sh -c '{X264} --qp 24 --cpu-independent text.yuv 2>/dev/null'"),
     "unflac": ("libFLAC.so.12", "flac", "flac -sdc music.flac"),
     "opj_compress": (JPEG2000, "openjpeg", "sh -ec 'opj_compress -i photo.ppm -o $$.jp2 "
                      "-threads 2 >/dev/null; cat $$.jp2'"),
@@ -136,7 +137,7 @@ def test_real_program_that_rounds(emulator, files, case):
         return result, array.array("h", made.with_suffix(".raw").read_bytes())
 
     _, expected = samples()
-    result, actual = samples(emulator.command, "-lid", f"auto,{lid}")
+    result, actual = samples(emulator.command, "-lid", "auto", "-lid", lid)
     assert_native(result, [soname])
     assert len(actual) == len(expected) > 50_000
     tolerance = 0 if emulator.host == "x86_64" or lid == "flac" else 0.01
