@@ -173,7 +173,8 @@ static char *find_between(const char *start, const char *stop, const char *end,
 
     for (; plain && (start = memmem(start, limit - start, pattern, plain));
          start++) {
-        g_autofree char *text = g_strndup(start, MIN(end - start, MAX_TEXT));
+        g_autofree char *text =
+            g_strndup(start, strnlen(start, MIN(end - start, MAX_TEXT)));
 
         if (!fnmatch(pattern, text, 0)) {
             return g_steal_pointer(&text);
