@@ -13,6 +13,7 @@ SIGNATURE = """minisign -G -W -p key.pub -s key >/dev/null
                for i in 1 2 3 4 5 6 7 8; do minisign -S -s key -m "$0" -x signature; done
                minisign -V -q -p key.pub -m "$0" -x signature && echo good; rm key* signature"""
 
+JPEG_2000 = 'opj_compress -i "$0" -o photo.jp2 >/dev/null'  # it prints its time
 PI = 'BEGIN { print substr(sprintf("%.*f", digits, atan2(0, -1) + exp(1)), digits - 20) }'
 POWER = 'BEGIN { n = 7 ^ power; print length(n ""), (n * n) % 1000003 }'
 PASSWORD = """import sys; from argon2.low_level import hash_secret, Type
@@ -66,9 +67,9 @@ GROUP = Group("codecs", "Codecs and parsers passed through", [
                   "auto,brotli-encoder"), portable=False, execs=True),
     replace(codec("sodium", "minisign hashes 50 MB nine times", "libsodium.so.23", lambda system: [
         system.program("dash"), "-c", SIGNATURE, text(system)], "auto,sodium"), execs=True),
-    codec("freetype", "ftlint draws DejaVu Sans eight times", "libfreetype.so.6", lambda system: [
+    codec("freetype", "ftlint hints DejaVu Sans 100 times", "libfreetype.so.6", lambda system: [
         system.program("ftlint"), "-q", 64,
-        *[system.find("usr/share/fonts/truetype/dejavu/DejaVuSans.ttf")] * system.size(8, 1)]),
+        *[system.find("usr/share/fonts/truetype/dejavu/DejaVuSans.ttf")] * system.size(100, 2)]),
     codec("xml2", "xmllint on half a million elements", "libxml2.so.2", lambda system: [
         system.program("xmllint"), "--xpath", "count(//entry[contains(., 'qu')])",
         system.input(inputs.xml_tree, system.size(500_000, 10_000))]),
@@ -77,8 +78,8 @@ GROUP = Group("codecs", "Codecs and parsers passed through", [
         system.input(inputs.yaml_list, system.size(500_000, 10_000))]),
     codec("pcre2", "grep -P on 50 MB, with the JIT", "libpcre2-8.so.0", lambda system: [
         system.program("grep"), "-cP", r"(\w+) \w+ \w+ \1 \1 \1", text(system)]),
-    codec("gmp", "gawk -M prints 7 to the ten millionth", "libgmp.so.10", lambda system: [
-        system.program("gawk"), "-M", f"-vpower={system.size(10_000_000, 100_000)}", POWER]),
+    codec("gmp", "gawk -M prints 7 to the five millionth", "libgmp.so.10", lambda system: [
+        system.program("gawk"), "-M", f"-vpower={system.size(5_000_000, 100_000)}", POWER]),
     codec("mpfr", "gawk -M finds a million digits of π + e", "libmpfr.so.6", lambda system: [
         system.program("gawk"), "-M", f"-vdigits={system.size(1_000_000, 30_000)}",
         f"-vPREC={system.size(3_400_000, 102_000)}", PI]),
@@ -89,21 +90,21 @@ GROUP = Group("codecs", "Codecs and parsers passed through", [
         "--input-res=640x360", "-o", "-", system.input(inputs.video, system.size(100, 3), "yuv")]),
     opt_in("opus", "opusenc on 100 seconds", "libopus.so.0", lambda system: [
         system.program("opusenc"), "--quiet", "--serial=1", music(system, 100), "-"]),
-    opt_in("flac", "flac -8 on five minutes", "libFLAC.so.12", lambda system: [
-        system.program("flac"), "--totally-silent", "-8c", music(system, 300)]),
-    opt_in("lame", "lame on 100 seconds", "libmp3lame.so.0", lambda system: [
-        system.program("lame"), "--quiet", music(system, 100), "-"]),
-    opt_in("openjpeg", "opj_compress on 2 megapixels", "libopenjp2.so.7", lambda system: [
-        system.program("opj_compress"), "-i", photo(system, 1500), "-o", "photo.jp2"]),
+    opt_in("flac", "flac -8 on three minutes", "libFLAC.so.12", lambda system: [
+        system.program("flac"), "--totally-silent", "-8c", music(system, 180)]),
+    opt_in("lame", "lame on 50 seconds", "libmp3lame.so.0", lambda system: [
+        system.program("lame"), "--quiet", music(system, 50), "-"]),
+    replace(opt_in("openjpeg", "opj_compress on 2 megapixels", "libopenjp2.so.7", lambda system: [
+        system.program("dash"), "-c", JPEG_2000, photo(system, 1500)]), execs=True),
     codec("deflate", "bgzip on 50 MB", "libdeflate.so.0", lambda system: [
         system.program("bgzip"), "-c", text(system)]),
     codec("lzo", "lzop -7 on 10 MB", "liblzo2.so.2", lambda system: [
         system.program("lzop"), "-7c",
         system.input(inputs.prose, system.size(10_000_000, 1_000_000))]),
     codec("gcrypt", "gpg hashes 50 MB seven ways", "libgcrypt.so.20", lambda system: [
-        system.program("gpg"), "--homedir=/dev/null", "--no-options", "--print-mds", text(system)]),
-    codec("argon2", "Argon2id, 20 passes over 64 MiB", "libargon2.so.1", lambda system: [
-        system.program("python3"), "-c", PASSWORD, system.size(20, 1)]),
+        system.program("gpg"), "--no-keyring", "--no-options", "--print-mds", text(system)]),
+    codec("argon2", "Argon2id, 12 passes over 64 MiB", "libargon2.so.1", lambda system: [
+        system.program("python3"), "-c", PASSWORD, system.size(12, 1)]),
     codec("xxhash", "XXH64 and XXH3 on 50 MB, 40 times", "libxxhash.so.0", lambda system: [
         system.program("python3"), "-c", CHECKSUMS, text(system)]),
 ])
