@@ -56,7 +56,6 @@ static intptr_t helper_offset(const char *helper)
 #define tcg_out_after_call(s, op) ((void)0)
 #define save_context(cpu, context) ((void)0)
 #else
-#include "tcg/sse/ops.h"
 #include "tcg/aarch64/conventions.h"
 #include "tcg/aarch64/registers.c.inc"
 #include "tcg/aarch64/addresses.c.inc"

@@ -34,16 +34,6 @@ enum {
 /* The host register of the pinned global at this offset in env. */
 TCGReg tcg_pinned_register(intptr_t offset);
 
-/*
- * Emit one vector operation, with V29 to V31, X16 and X17 as scratch. No input
- * may be @result, but SSE_INSERT's first must be. A scalar merges with nothing.
- */
-void tcg_put_sse(SseDesc desc, TCGReg result, const TCGReg in[4],
-                 bool is_checked);
-void tcg_put_vector_op(TCGOpcode opcode, MemOp vece, TCGReg result,
-                       const TCGReg in[2], int64_t constant);
-void tcg_put_vector_constant(TCGReg result, uint64_t half);
-
 /* The code that all blocks share is the first in the buffer, and ends here. */
 extern const void *end_of_stubs;
 

@@ -3,6 +3,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
+#include "tcg/sse/aarch64/regions.h"
 
 void tcg_put_sse(SseDesc desc, TCGReg result, const TCGReg in[4],
                  bool is_checked)

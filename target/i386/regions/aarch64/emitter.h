@@ -12,6 +12,7 @@
 #include "tcg/ops.h"
 #include "tcg/sse/ops.h"
 #include "tcg/aarch64/conventions.h"
+#include "tcg/sse/aarch64/regions.h"
 
 #define ENV_OFFSET(field) offsetof(CPUX86State, field)
 
