@@ -9,7 +9,7 @@
 #include "user-internals.h"
 #include "accel/tcg/tb-context.h"
 #include "exec/exec-all.h"
-#include "special-errno.h"
+#include "linux-user/x86_64/system-call.h"
 #include "target/i386/fpu/host.h"
 #include "target/i386/system-call.h"
 #include "tcg/links.h"
@@ -19,8 +19,6 @@
 #include "exec/helper-gen.h.inc"
 #include "exec/helper-info.c.inc"
 #undef HELPER_H
-
-#define SYSCALL_SIZE 2
 
 /* These look at no register but their arguments, and keep the thread's mode. */
 static bool is_plain(target_ulong number)
@@ -55,22 +53,17 @@ static bool is_plain(target_ulong number)
 }
 
 /* Other threads must not wait for it, so this one stops counting as running. */
-static abi_long call_outside_guest(CPUX86State *env)
+static void call_outside_guest(CPUX86State *env)
 {
     CPUState *cpu = env_cpu(env);
     uint32_t fpu_status = host_fpu_status();
-    const target_ulong *r = env->regs;
-    abi_long result;
 
     rcu_read_unlock();
     cpu_exec_end(cpu);
-    get_task_state(cpu)->orig_ax = r[R_EAX];
-    result = do_syscall(env, r[R_EAX], r[R_EDI], r[R_ESI], r[R_EDX], r[R_R10],
-                        r[R_R8], r[R_R9], 0, 0);
+    x86_system_call(env, false);
     cpu_exec_start(cpu);
     rcu_read_lock();
     host_fpu_restore_status(fpu_status);
-    return result;
 }
 
 uint32_t HELPER(plain_system_call)(CPUX86State *env, uint64_t next_pc)
@@ -78,20 +71,15 @@ uint32_t HELPER(plain_system_call)(CPUX86State *env, uint64_t next_pc)
     unsigned flushes = qatomic_read(&tb_ctx.tb_flush_count);
     CPUState *cpu = env_cpu(env);
     const GuestTask *task = &get_task_state(cpu)->guest;
-    abi_long result;
 
     if (!is_plain(env->regs[R_EAX]) || task->filter ||
         task->tracee.is_traced) {
         return false;
     }
     env->eip = next_pc;
-    result = call_outside_guest(env);
-    if (result == -QEMU_ERESTARTSYS) {
-        env->eip -= SYSCALL_SIZE;
-    } else if (result != -QEMU_ESIGRETURN) {
-        env->regs[R_EAX] = result;
-    }
+    call_outside_guest(env);
     if (unlikely(env->eip != next_pc || get_task_state(cpu)->signal_pending ||
+                 task->in_call ||
                  cpu_loop_exit_requested(cpu) || links_need_dispatcher(cpu) ||
                  flushes != qatomic_read(&tb_ctx.tb_flush_count))) {
         cpu->exception_index = EXCP_INTERRUPT;
