@@ -10,7 +10,7 @@
 
 static void print(void *stream, int level, const char *format, va_list list)
 {
-    if (!strstr(format, "cpu")) {
+    if (strstr(format, "profile")) {
         vfprintf(stream, format, list);
     }
 }

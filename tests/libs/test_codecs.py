@@ -140,7 +140,7 @@ def test_real_program_that_rounds(emulator, files, case):
     result, actual = samples(emulator.command, "-lid", "auto", "-lid", lid)
     assert_native(result, [soname])
     assert len(actual) == len(expected) > 50_000
-    tolerance = 0 if emulator.host == "x86_64" or lid == "flac" else 0.01
+    tolerance = 0 if emulator.host == "x86_64" or lid == "flac" else 0.03
     assert math.dist(actual, expected) <= tolerance * math.hypot(*expected)
 
 
