@@ -8,8 +8,8 @@ import math
 import random
 import string
 import subprocess
-import wave
 import tempfile
+import wave
 from pathlib import Path
 
 FRAME_SIZE = 640, 360

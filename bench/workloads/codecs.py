@@ -18,8 +18,8 @@ PI = 'BEGIN { print substr(sprintf("%.*f", digits, atan2(0, -1) + exp(1)), digit
 POWER = 'BEGIN { n = 7 ^ power; print length(n ""), (n * n) % 1000003 }'
 PASSWORD = """import sys; from argon2.low_level import hash_secret, Type
 print(hash_secret(b"secret", b"some salt", int(sys.argv[1]), 65536, 1, 32, Type.ID))"""
-CHECKSUMS = """import sys, xxhash; data = open(sys.argv[1], "rb").read()
-print(sum(xxhash.xxh64_intdigest(data, n) + xxhash.xxh3_64_intdigest(data, n) for n in range(40)))"""
+CHECKSUMS = """import sys; from xxhash import *; data = open(sys.argv[1], "rb").read()
+print(sum(xxh64_intdigest(data, n) + xxh3_64_intdigest(data, n) for n in range(40)))"""
 EVENTS = 'import sys, yaml; print(yaml.CLoader(open(sys.argv[1], "rb")).raw_parse())'
 
 
@@ -30,7 +30,8 @@ def codec(name: str, title: str, soname: str, command: Command, lid: str = "auto
 
 
 def opt_in(name: str, title: str, soname: str, command: Command) -> Workload:
-    return replace(codec(name, title, soname, command, f"auto,{name}"), portable=False)
+    lid = f"auto,{name.removeprefix('lib')}"
+    return replace(codec(name, title, soname, command, lid), portable=False)
 
 
 def music(system: System, seconds: int) -> Path:
@@ -85,7 +86,7 @@ GROUP = Group("codecs", "Codecs and parsers passed through", [
         f"-vPREC={system.size(3_400_000, 102_000)}", PI]),
     opt_in("fftw", "10,000 Fourier transforms of 16,384 points", "libfftw3.so.3", lambda system: [
         system.c_program("fourier", "-lfftw3"), system.size(5000, 50)]),
-    opt_in("x264", "x264 on 100 frames of 640×360", "libx264.so.164", lambda system: [
+    opt_in("libx264", "x264 on 100 frames of 640×360", "libx264.so.164", lambda system: [
         system.program("x264"), "--quiet", "--no-progress", "--threads=1", "--demuxer=raw",
         "--input-res=640x360", "-o", "-", system.input(inputs.video, system.size(100, 3), "yuv")]),
     opt_in("opus", "opusenc on 100 seconds", "libopus.so.0", lambda system: [

@@ -111,7 +111,7 @@ static void divide(void)
 {
     mpz_t zero;
 
-    signal(SIGFPE, on_signal);
+    sigaction(SIGFPE, &(struct sigaction) { .sa_handler = on_signal }, NULL);
     mpz_init(zero);
     mpz_tdiv_q(zero, zero, zero);
     exit(1);

@@ -61,7 +61,7 @@ int main(int argc, char **argv)
     if (sigsetjmp(interrupted, 1)) {
         return 0;
     }
-    signal(SIGALRM, on_alarm);
+    sigaction(SIGALRM, &(struct sigaction) { .sa_handler = on_alarm }, NULL);
     setitimer(ITIMER_REAL, &soon, NULL);
     /* This would take hours. */
     for (int i = 0; i < sizeof(subject) - 1; i++) {
