@@ -220,20 +220,11 @@ static bool is_empty_directory(const char *path)
     return directory && !g_dir_read_name(directory);
 }
 
-int bundle_command(int argc, char **argv)
+int bundle_make(const char *directory, const char *store)
 {
-    g_autofree char *store = NULL;
-    const GOptionEntry options[] = {
-        { "libs", 0, 0, G_OPTION_ARG_FILENAME, &store },
-        { }
-    };
     g_autoptr(LidCatalog) catalog = NULL;
-    Bundle bundle = { };
+    Bundle bundle = { directory };
 
-    tool_parse_options(usage, options, false, &argc, &argv);
-    if (argc != 2) {
-        return tool_fail(TOOL_EXIT_USAGE, "name the directory to make");
-    }
     if (!tool_static_emulator()) {
         return tool_fail(EXIT_FAILURE, "a bundle needs the static emulator, "
                          "which this installation lacks");
@@ -242,7 +233,6 @@ int bundle_command(int argc, char **argv)
     if (!catalog) {
         return EXIT_FAILURE;
     }
-    bundle.root = argv[1];
     umask(022);
     if (g_mkdir_with_parents(bundle.root, 0755) < 0) {
         return tool_fail(EXIT_FAILURE, "cannot make %s: %s", bundle.root,
@@ -257,4 +247,19 @@ int bundle_command(int argc, char **argv)
     fill(&bundle, catalog);
     return bundle.error ? tool_fail(EXIT_FAILURE, "%s", bundle.error->message)
                         : EXIT_SUCCESS;
+}
+
+int bundle_command(int argc, char **argv)
+{
+    g_autofree char *store = NULL;
+    const GOptionEntry options[] = {
+        { "libs", 0, 0, G_OPTION_ARG_FILENAME, &store },
+        { }
+    };
+
+    tool_parse_options(usage, options, false, &argc, &argv);
+    if (argc != 2) {
+        return tool_fail(TOOL_EXIT_USAGE, "name the directory to make");
+    }
+    return bundle_make(argv[1], store);
 }

@@ -12,6 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 #include "linux-user/report/json.h"
+#include "linux-user/settings/location.h"
 #include "linux-user/settings/settings.h"
 #include "tcg/store/listing.h"
 #include "tools/cache-compile.h"
@@ -29,7 +30,8 @@ static const char usage[] =
     "  verify                   check every image; fail if one is bad\n"
     "  warm -- PROGRAM [ARG...] run a program and store its code\n"
     "  compile PATH...          store the code of programs, their libraries,\n"
-    "                           and of folders, without running any\n"
+    "                           and of folders, without running any;\n"
+    "                           - reads a list of files from standard input\n"
     "  prune                    remove bad images, and old ones over the "
     "limit\n"
     "  clear                    remove all images\n"
@@ -95,6 +97,9 @@ static bool open_cache(Cache *cache)
     /* Root may look after a user's cache, since nothing in it is executed. */
     if (!cache->is_system && user == 0 && !lstat(cache->dir, &status)) {
         user = status.st_uid;
+    }
+    if (!strcmp(cache->dir, CONTAINER_HOSTS_CACHE)) {
+        user = TBC_HOSTS_ROOT;
     }
     tbc_store_close(&cache->store);
     tbc_listing_clear(&cache->images);

@@ -22,6 +22,8 @@ static const struct {
     { "fetch", fetch_command, "get the native builds of a guest's libraries" },
     { "binfmt", binfmt_command, "have the kernel start the emulator itself" },
     { "bundle", bundle_command, "gather the emulator for use in containers" },
+    { "containers", containers_command,
+      "give every container the bundle and the cache" },
     { "cache", cache_command, "look after the translation cache" },
 };
 
@@ -120,7 +122,7 @@ static void print_usage(FILE *out)
 {
     fputs("Usage: qemu-lid COMMAND [OPTION...]\n\n", out);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        fprintf(out, "  %-9s %s\n", commands[i].name, commands[i].summary);
+        fprintf(out, "  %-11s %s\n", commands[i].name, commands[i].summary);
     }
     fputs("\n'qemu-lid COMMAND --help' says more; --version prints the "
           "version.\n", out);

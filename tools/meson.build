@@ -29,4 +29,5 @@ tools_sources += [lid_reader_sources, lid_verdict_sources, lidc_frontend_sources
 tools_sources += [tb_cache_image_sources, tb_cache_store_sources]
 tools_dependencies = [glib, xxhash]
 
+subdir('containers')
 subdir('fetch')

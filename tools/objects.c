@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <fts.h>
 #include <linux/magic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
@@ -174,6 +175,22 @@ static void add_folder(Finder *finder, char *path)
     fts_close(walk);
 }
 
+/* Such a list, a package's say, also names folders and other files. */
+static void add_listed(Finder *finder, FILE *list)
+{
+    g_autofree char *path = NULL;
+    struct stat status;
+    size_t size = 0;
+
+    while (getline(&path, &size, list) > 0) {
+        path[strcspn(path, "\n")] = '\0';
+        if (!lstat(path, &status) && S_ISREG(status.st_mode) &&
+            is_guests(path)) {
+            lid_elf_free(add(finder, path));
+        }
+    }
+}
+
 static void clear_object(void *object)
 {
     g_free(((FoundObject *)object)->path);
@@ -188,7 +205,9 @@ GArray *find_objects(char **paths)
 
     g_array_set_clear_func(objects, clear_object);
     for (; *paths; paths++) {
-        if (access(*paths, R_OK)) {
+        if (!strcmp(*paths, "-")) {
+            add_listed(&finder, stdin);
+        } else if (access(*paths, R_OK)) {
             tool_fail(0, "%s: %s", *paths, strerror(errno));
             return NULL;
         } else if (g_file_test(*paths, G_FILE_TEST_IS_DIR)) {

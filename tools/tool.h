@@ -16,9 +16,13 @@
 int binfmt_command(int argc, char **argv);
 int bundle_command(int argc, char **argv);
 int cache_command(int argc, char **argv);
+int containers_command(int argc, char **argv);
 int explain_command(int argc, char **argv);
 int fetch_command(int argc, char **argv);
 int profile_command(int argc, char **argv);
+
+/* Returns an exit status. @store has fetched libraries, or is NULL. */
+int bundle_make(const char *directory, const char *store);
 
 /* Whether a package owns the guest's @library, and is not fetched yet. */
 bool fetch_would_help(const LidCatalog *catalog, const char *library);

@@ -12,6 +12,7 @@
 #include "user/page-protection.h"
 #include "linux-user/cache/stores.h"
 #include "linux-user/cache/tb-cache.h"
+#include "linux-user/settings/location.h"
 #include "tcg/cache/cache.h"
 #include "tcg/cache/log.h"
 #include "tcg/links.h"
@@ -156,6 +157,11 @@ static void wait_if_container_may_end(void)
     }
 }
 
+static bool cache_ends_with_container(void)
+{
+    return g_str_has_prefix(cache_stores.user_dir, CONTAINER_OWN_CACHES "/");
+}
+
 static bool has_stopped;
 
 void tb_cache_stop_saving(void)
@@ -170,6 +176,9 @@ void tb_cache_save(bool exiting)
         (thread_cpu && get_task_state(thread_cpu)->guest.tracee.is_traced)) {
         return;
     }
+    if (exiting && cache_ends_with_container() && getpid() == 1) {
+        return;
+    }
     WITH_MMAP_LOCK_GUARD() {
         g_autoptr(GArray) updates = tb_cache_updates();
         TbcError error;
@@ -179,7 +188,7 @@ void tb_cache_save(bool exiting)
                       error.message);
         }
     }
-    if (exiting) {
+    if (exiting && !cache_ends_with_container()) {
         wait_if_container_may_end();
     }
 }

@@ -13,6 +13,7 @@
 #include "linux-user/guest/cpu.h"
 #include "linux-user/passthrough/gate.h"
 #include "linux-user/report/counts.h"
+#include "linux-user/settings/location.h"
 #include "linux-user/settings/settings.h"
 #include "tcg/cache/cache.h"
 #include "tcg/cache/key.h"
@@ -47,8 +48,12 @@ static void open_system_store(const char *dir)
     g_auto(TbcStore) store = TBC_STORE_CLOSED;
     TbcError error;
 
-    cache_has_seed = tbc_store_open(&store, dir, 0, &error) &&
-                     tbc_store_read_seed(&store, &cache_seed, &error);
+    if (!settings.secure && !strcmp(dir, CONTAINER_HOSTS_CACHE)) {
+        cache_stores.system_user = TBC_HOSTS_ROOT;
+    }
+    cache_has_seed =
+        tbc_store_open(&store, dir, cache_stores.system_user, &error) &&
+        tbc_store_read_seed(&store, &cache_seed, &error);
     if (cache_has_seed) {
         cache_stores.system_dir = dir;
     } else {

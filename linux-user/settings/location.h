@@ -18,6 +18,16 @@
 #define SYSTEM_STORE "/var/lib/qemu-lid/native"
 #define NEWER_LIBC "newer-libc.so"
 
+#define SYSTEM_CACHE "/var/cache/qemu-lid"
+
+/*
+ * What "qemu-lid containers" has engines mount: a bundle, and in it the host's
+ * system cache and a tmpfs with a cache for each user.
+ */
+#define CONTAINER_BUNDLE "/run/qemu-lid"
+#define CONTAINER_HOSTS_CACHE CONTAINER_BUNDLE "/cache"
+#define CONTAINER_OWN_CACHES CONTAINER_BUNDLE "/own"
+
 /* Whether this is the static build, which cannot load libraries. */
 bool location_is_static(void);
 

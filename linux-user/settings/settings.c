@@ -14,7 +14,6 @@
 
 #define CONFIG_NAME "qemu-lid.conf"
 #define SYSTEM_CONFIG "/etc/" CONFIG_NAME
-#define SYSTEM_CACHE "/var/cache/qemu-lid"
 
 typedef enum SettingKind {
     KIND_LIDS,
@@ -355,14 +354,25 @@ char *settings_user_store(void)
     return home ? g_build_filename(home, "qemu-lid/native", NULL) : NULL;
 }
 
+/* A container's home would go into its image, and may be missing. */
+static char *default_cache(bool has_container_mounts)
+{
+    g_autofree char *home = location_xdg("XDG_CACHE_HOME", ".cache");
+
+    if (has_container_mounts) {
+        return g_strdup_printf(CONTAINER_OWN_CACHES "/%u", starting_euid);
+    }
+    return home ? g_build_filename(home, "qemu-lid", NULL) : NULL;
+}
+
 static void add_defaults(void)
 {
     g_autofree char *store = settings_user_store();
     g_autofree char *built = location_beside_self("libs");
     g_autofree char *installed = location_in_prefix("share/qemu-lid/libs");
-    g_autofree char *home = location_xdg("XDG_CACHE_HOME", ".cache");
-    g_autofree char *cache = home ? g_build_filename(home, "qemu-lid", NULL)
-                                  : NULL;
+    bool has_container_mounts = g_str_has_prefix(location_self(),
+                                                 CONTAINER_BUNDLE "/");
+    g_autofree char *cache = default_cache(has_container_mounts);
 
     add_default("lid", "auto");
     add_default("lid-path", access(built, F_OK) ? installed : built);
@@ -371,7 +381,8 @@ static void add_defaults(void)
     }
     add_default("tb-cache", cache && !settings.secure ? cache : "");
     add_default("tb-cache-system",
-                cache_was_switched_off() ? "" : SYSTEM_CACHE);
+                cache_was_switched_off() ? "" :
+                has_container_mounts ? CONTAINER_HOSTS_CACHE : SYSTEM_CACHE);
     add_default("tb-cache-size", "1073741824");
     add_default("child-exec", "on");
 }

@@ -126,6 +126,10 @@ static void __attribute__((constructor(101))) hand_over(int argc, char **argv)
     try_bundle(prefix, argv);
     if (location_from_binfmt()) {
         try_installed(argv);
+        /* One that the user has mounted is preferred to the engine's. */
+        if (access(MOUNTED_BUNDLE "/" BUNDLE_LOADER, F_OK)) {
+            try_bundle(CONTAINER_BUNDLE, argv);
+        }
     }
     /* A mounted bundle may be of a release that does not know the request. */
     low_addresses_withdraw();

@@ -227,7 +227,7 @@ static Mode *add_mode(Segment *segment, uint32_t flags, uint32_t cflags)
         bind_entry(entry, source);
         if (!entry->image &&
             !load_from(stores->user_dir, stores->user, entry, mode) &&
-            load_from(stores->system_dir, 0, entry, mode)) {
+            load_from(stores->system_dir, stores->system_user, entry, mode)) {
             entry->update.shared_size = entry->image->file_size;
         }
         mode->entry = entry;

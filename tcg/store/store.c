@@ -99,6 +99,24 @@ bool tbc_store_create(const char *path, mode_t mode, TbcError *error)
     return true;
 }
 
+/* What the kernel shows for an owner that is not mapped. */
+#define OVERFLOW_UID 65534
+
+static bool accept_owner(TbcStore *store, uid_t user, TbcError *error)
+{
+    struct statvfs volume;
+
+    store->user = user;
+    if (user == TBC_HOSTS_ROOT) {
+        bool is_hosts = store->status.st_uid == OVERFLOW_UID &&
+                        !fstatvfs(store->fd, &volume) &&
+                        volume.f_flag & ST_RDONLY;
+
+        store->user = is_hosts ? OVERFLOW_UID : 0;
+    }
+    return tbc_is_trusted(&store->status, store->user, "directory", error);
+}
+
 bool tbc_store_open(TbcStore *store, const char *path, uid_t user,
                     TbcError *error)
 {
@@ -109,14 +127,13 @@ bool tbc_store_open(TbcStore *store, const char *path, uid_t user,
         return tbc_fail(error, "the directory's name is too long");
     }
     g_strlcpy(directory, path, length + 1);
-    store->user = user;
     store->fd = open(directory, O_RDONLY | O_DIRECTORY | OPEN_FLAGS);
     if (store->fd < 0) {
         return tbc_fail_open(AT_FDCWD, directory, "open the directory", error);
     }
     if (fstat(store->fd, &store->status)) {
         tbc_fail_errno(error, "examine the directory");
-    } else if (tbc_is_trusted(&store->status, user, "directory", error)) {
+    } else if (accept_owner(store, user, error)) {
         return true;
     }
     tbc_store_close(store);

@@ -30,6 +30,12 @@ TbcName tbc_image_name(TbcDigest key);
 /* Creates the directory and its parents, unless that is another user's job. */
 bool tbc_store_create(const char *path, mode_t mode, TbcError *error);
 
+/*
+ * As a @user: root, or the root of a host that this user namespace has no name
+ * for. The latter counts only on a read-only mount.
+ */
+#define TBC_HOSTS_ROOT ((uid_t)-1)
+
 /* Trusts only what @user or root owns and nobody else may write. */
 bool tbc_store_open(TbcStore *store, const char *path, uid_t user,
                     TbcError *error);

@@ -103,8 +103,8 @@ static const TbcImage *load_old(const TbcStores *stores,
                                    TBC_MAP_READ, NULL);
 
     if (!old && stores->system_dir) {
-        old = tbc_load(stores->system_dir, 0, &update->identity,
-                       update->guest, TBC_MAP_READ, NULL);
+        old = tbc_load(stores->system_dir, stores->system_user,
+                       &update->identity, update->guest, TBC_MAP_READ, NULL);
     }
     if (old && !tbc_image_check_tables(old, NULL)) {
         g_clear_pointer(&old, tbc_store_unmap);

@@ -12,7 +12,7 @@
 typedef struct TbcStores {
     const char *user_dir;   /* either may be NULL */
     const char *system_dir;
-    uid_t user;
+    uid_t user, system_user;
     uint64_t size_limit;    /* of the user's store */
 } TbcStores;
 
