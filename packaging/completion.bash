@@ -33,10 +33,11 @@ _qemu_lid_emulator() {
 _qemu_lid_tool() {
     local command=${COMP_WORDS[1]}
     case $COMP_CWORD/$command/${COMP_WORDS[COMP_CWORD]} in
-    1/*) _qemu_lid_offer "binfmt bundle cache explain fetch profile --help --version" ;;
+    1/*) _qemu_lid_offer "binfmt bundle cache containers explain fetch profile --help --version" ;;
     */-*) _qemu_lid_offer_options "${COMP_WORDS[0]}" "$command" --help ;;
     2/binfmt/*) _qemu_lid_offer "install remove status" ;;
-    2/cache/*) _qemu_lid_offer "clear list prune stats verify warm" ;;
+    2/cache/*) _qemu_lid_offer "clear compile list prune stats verify warm" ;;
+    2/containers/*) _qemu_lid_offer "compile install remove status update" ;;
     *) [ "${COMP_WORDS[COMP_CWORD - 1]}" != --lid ] || _qemu_lid_offer_lids ;;
     esac
 }

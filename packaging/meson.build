@@ -37,6 +37,11 @@ if get_option('static')
                   install_dir: get_option('mandir') / 'man1')
 endif
 
+if compat_names.length() > 0
+  install_symlink('qemu-lid-i386.1', pointing_to: 'qemu-lid-x86_64.1',
+                  install_dir: get_option('mandir') / 'man1')
+endif
+
 completions = get_option('datadir') / 'bash-completion/completions'
 install_data('completion.bash', rename: 'qemu-lid', install_dir: completions)
 foreach command : ['lidc', 'qemu-lid-x86_64', 'qemu-x86_64']
