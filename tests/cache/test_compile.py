@@ -75,6 +75,15 @@ def test_a_folder_with_damaged_files(native_cache):
         str(root / "truncated"): "it is truncated"}
 
 
+def test_a_list_of_files(native_cache):
+    cache = native_cache
+    plugin = build_plugin(cache.scratch / "a plugin.so", 1)
+    listing = f"/usr/bin\n{LOADER}\n/etc/passwd\nabsent\n\n{plugin}"
+    result = cache.tool("compile", "-", stdin=listing)
+    assert result.status == 0 and "skipped" not in result.stderr
+    assert {image["object"] for image in cache.ask("list")["images"]} == {str(plugin)}
+
+
 def test_nothing_runs(native_cache):
     cache = native_cache
     source = cache.scratch / "marker.c"

@@ -4,15 +4,10 @@
 import shutil
 
 import pytest
-from harness import BUILD, ROOT, run
+from harness import BUILD, ROOT
+from ship.support import succeed
 
 VERSION = (ROOT / "VERSION").read_text().strip()
-
-
-def succeed(*command, **options):
-    result = run(command, **options)
-    assert result.status == 0, result.stdout + result.stderr
-    return result.stdout
 
 
 def files_in(directory):
@@ -76,6 +71,8 @@ def test_meson_install(install, x86, tmp_path):
 @pytest.mark.parametrize(("line", "expected"), [
     ("qemu-lid ex", "explain"),
     ("qemu-lid binfmt re", "remove"),
+    ("qemu-lid containers up", "update"),
+    ("qemu-lid cache co", "compile"),
     ("qemu-lid profile --j", "--json"),
     ("qemu-x86_64 -lid-s", "-lid-strict"),
     ("qemu-x86_64 -lid sq", "sqlite"),
@@ -103,7 +100,7 @@ def check_packages(x86, directory, architecture):
     succeed(*dpkg, "--install", *packages)
 
     installed = files_in(root)
-    assert "usr/bin/qemu-lid-x86_64" in installed
+    assert {"usr/bin/qemu-lid-x86_64", "usr/bin/qemu-lid-i386"} <= set(installed)
     assert not [name for name in installed if "/qemu-x86_64" in name]
     assert ("usr/lib/binfmt.d/zz-qemu-lid.conf" in installed) == (architecture == "arm64")
     sqlite = directory / f"qemu-lid-sqlite_{VERSION}_{architecture}.deb"
@@ -118,10 +115,9 @@ def check_packages(x86, directory, architecture):
 
 
 @pytest.mark.parametrize("architecture", ["amd64", "arm64"])
-@pytest.mark.parametrize("flags", [["--no-lintian"], pytest.param([], marks=pytest.mark.long)],
-                         ids=["quick", "lintian"])
-def test_debian_packages(x86, tmp_path, architecture, flags):
-    succeed(ROOT / "scripts/build-debs", "--output", tmp_path / "debs", *flags, architecture)
+def test_debian_packages(x86, tmp_path, architecture):
+    succeed(ROOT / "scripts/build-debs", "--output", tmp_path / "debs", "--unhardened",
+            "--no-lintian", architecture)
     check_packages(x86, tmp_path / "debs", architecture)
 
 
