@@ -14,7 +14,7 @@ from harness import BUILD, compile_c
 from ship.support import make_small_root
 
 DROP_IN = "/etc/containers/containers.conf.d/50-qemu-lid.conf"
-SHELL = "/run/qemu-lid/bin/qemu-x86_64 -report /dev/stdout /bin/sh -c"
+SHELL = "/run/qemu-lid/bin/qemu-x86_64 -report /dev/fd/3 /bin/sh -c"
 
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs several users")
 
@@ -40,7 +40,7 @@ def host(namespace, install, tmp_path):
                 chmod +x prefix/bin/podman
             }}
             # Reports go to a pipe that any user can open.
-            piped() {{ (chmod 666 /proc/self/fd/1; "$@") | cat; }}
+            piped() {{ (chmod 666 /proc/self/fd/1; "$@" 3>&1) | cat; }}
             set -o pipefail
             container() {{ piped unshare -mpf python3 engine.py "$@"; }}
             rootless() {{
@@ -192,11 +192,12 @@ def test_own_code_serves_one_container_and_leaves_no_trace(host, engine):
 def test_a_full_disk_is_quiet(host, room):
     result = host(INSTALL + f"container --mount '-o remount,{room} root/run/qemu-lid/own' {TWICE}")
     assert (result.stdout, result.stderr) == ("x86_64\n" * 2, "")
-    assert blocks_of_uname(result)[1]["translated"] > 1000
+    first, second = blocks_of_uname(result)
+    assert second["translated"] > first["translated"] / 2
 
 
 def test_process_1_keeps_its_code_in_a_named_cache(host):
-    once = "container /run/qemu-lid/bin/qemu-x86_64 -report /dev/stdout /bin/uname\n"
+    once = "container /run/qemu-lid/bin/qemu-x86_64 -report /dev/fd/3 /bin/uname\n"
     result = host(INSTALL + "export QEMU_TB_CACHE=/volume\n" + once * 2)
     first, second = blocks_of_uname(result)
     assert [report["pid"] for report in result.reports] == [1, 1]
@@ -212,7 +213,7 @@ def test_binfmt_finds_the_mounts(host, namespace):
         {namespace.exempt(*(f"exempt/{name}" for name in "mount unshare python3 cat chmod".split()))}
         PATH=/mnt/exempt:$PATH; hash -r
         qemu-lid binfmt install --mount {namespace.binfmt}
-        QEMU_REPORT=/dev/stdout container /bin/uname -m
+        QEMU_REPORT=/dev/fd/3 container /bin/uname -m
     """)
     assert result.stdout == "x86_64\n" and result.native("libc.so.6") > 0
 

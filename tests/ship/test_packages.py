@@ -14,7 +14,7 @@ pytestmark = pytest.mark.long
 RELEASE = "8e8baac"
 VERSION = (ROOT / "VERSION").read_text().strip()
 WANTED = "qemu-lid", "qemu-lid-glibc", "qemu-lid-zlib"
-CALLS_ZLIB = "qemu-lid-x86_64 -report /dev/stdout /usr/bin/dpkg-deb --version | tail -n 1"
+CALLS_ZLIB = "qemu-lid-x86_64 -report /dev/fd/3 /usr/bin/dpkg-deb --version 3>&1 | cat"
 
 
 @pytest.fixture(scope="module")
