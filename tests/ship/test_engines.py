@@ -42,7 +42,8 @@ def shared(tmp_path_factory):
 def debian(shared):
     with boot_debian(shared) as machine:
         machine.run(f"""
-            dpkg --force-depends --install /shared/qemu-lid{{,-glibc}}_*.deb
+            dpkg --force-bad-path,depends --install /shared/qemu-lid{{,-glibc}}_*.deb
+            qemu-lid binfmt install  # the package takes this root for a chroot
             qemu-lid containers install
             podman import --arch amd64 /shared/image.tar docker.io/library/{IMAGE}
             podman save {IMAGE} | qemu-lid containers compile -
@@ -164,7 +165,7 @@ END
 
 def test_the_trigger_compiles_new_packages(debian):
     result = debian.run("""
-        trap 'dpkg --force-depends --purge qemu-lid-precompile early:amd64 late:amd64 >&2' EXIT
+        trap 'dpkg --force-bad-path,depends --purge qemu-lid-precompile early:amd64 late:amd64 >&2' EXIT
         dpkg --add-architecture amd64
         for name in early late; do
             mkdir -p $name/DEBIAN $name/opt
@@ -173,8 +174,8 @@ def test_the_trigger_compiles_new_packages(debian):
                 'Maintainer: nobody' 'Description: none' >$name/DEBIAN/control
             dpkg-deb --build $name >&2
         done
-        dpkg --force-depends --install early.deb /shared/qemu-lid-precompile_*.deb
-        dpkg --install late.deb
+        dpkg --force-bad-path,depends --install early.deb /shared/qemu-lid-precompile_*.deb
+        dpkg --force-bad-path --install late.deb
         QEMU_LD_PREFIX=/shared/root QEMU_LOG=tbcache /opt/late
     """)
     assert result.stdout.count("1 files compiled, 0 current, 0 skipped") == 2
