@@ -46,9 +46,9 @@ CONFIGURE = """
     printf '%s\\n' root:x:0: user:x:1000: docker:x:999: >/etc/group
     echo user:100000:65536 | tee /etc/subuid >/etc/subgid
     touch /etc/hosts /etc/resolv.conf
-    printf '%s\\n' '[containers]' 'netns = "host"' 'cgroups = "disabled"' 'log_driver = "k8s-file"' \\
-        '[engine]' 'cgroup_manager = "cgroupfs"' 'events_logger = "none"' \\
-        >/etc/containers/containers.conf
+    printf '%s\\n' '[containers]' 'netns = "host"' 'cgroups = "disabled"' \\
+        'log_driver = "k8s-file"' '[engine]' 'cgroup_manager = "cgroupfs"' \\
+        'events_logger = "none"' >/etc/containers/containers.conf
 """
 
 

@@ -210,7 +210,7 @@ def test_binfmt_finds_the_mounts(host, namespace):
                           "prefix/bin/qemu-lid-x86_64-static")}
         mkdir -p exempt
         cp /usr/bin/{{mount,unshare,python3,cat,chmod}} exempt/
-        {namespace.exempt(*(f"exempt/{name}" for name in "mount unshare python3 cat chmod".split()))}
+        for program in exempt/*; do {namespace.exempt("$program")} done
         PATH=/mnt/exempt:$PATH; hash -r
         qemu-lid binfmt install --mount {namespace.binfmt}
         QEMU_REPORT=/dev/fd/3 container /bin/uname -m

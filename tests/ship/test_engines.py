@@ -42,7 +42,9 @@ def shared(tmp_path_factory):
 def debian(shared):
     with boot_debian(shared) as machine:
         machine.run(f"""
-            dpkg --force-bad-path,depends --install /shared/qemu-lid{{,-glibc}}_*.deb
+            # This root was only unpacked, so dpkg knows of no packages.
+            printf '%s\\n' force-depends force-bad-path >>/etc/dpkg/dpkg.cfg
+            dpkg --install /shared/qemu-lid{{,-glibc}}_*.deb
             qemu-lid binfmt install  # the package takes this root for a chroot
             qemu-lid containers install
             podman import --arch amd64 /shared/image.tar docker.io/library/{IMAGE}
@@ -131,7 +133,7 @@ def test_a_bundle_that_is_mounted_by_hand(debian, entry):
         [ -e /opt/qemu-lid ] || qemu-lid bundle /opt/qemu-lid
         {"qemu-lid binfmt remove; trap 'qemu-lid binfmt install' EXIT" * bool(entry)}
         podman run --rm --pull never --arch amd64 -v /opt/qemu-lid:/opt/qemu-lid:ro {entry} \\
-            {IMAGE} /bin/sh -c '{UNAME} && cat /proc/mounts >/dev/null; echo /root/.cache/*'
+            {IMAGE} /bin/sh -c '{UNAME}; echo /root/.cache/*'
     """)
     assert result.stdout == "x86_64\n/root/.cache/qemu-lid\n" and result.native("libc.so.6") > 0
 
@@ -165,7 +167,7 @@ END
 
 def test_the_trigger_compiles_new_packages(debian):
     result = debian.run("""
-        trap 'dpkg --force-bad-path,depends --purge qemu-lid-precompile early:amd64 late:amd64 >&2' EXIT
+        trap 'dpkg --purge qemu-lid-precompile early:amd64 late:amd64 >&2' EXIT
         dpkg --add-architecture amd64
         for name in early late; do
             mkdir -p $name/DEBIAN $name/opt
@@ -174,8 +176,8 @@ def test_the_trigger_compiles_new_packages(debian):
                 'Maintainer: nobody' 'Description: none' >$name/DEBIAN/control
             dpkg-deb --build $name >&2
         done
-        dpkg --force-bad-path,depends --install early.deb /shared/qemu-lid-precompile_*.deb
-        dpkg --force-bad-path --install late.deb
+        dpkg --install early.deb /shared/qemu-lid-precompile_*.deb
+        dpkg --install late.deb
         QEMU_LD_PREFIX=/shared/root QEMU_LOG=tbcache /opt/late
     """)
     assert result.stdout.count("1 files compiled, 0 current, 0 skipped") == 2

@@ -74,11 +74,12 @@ def released_packages(directory, with_its_programs):
 def test_install_upgrade_and_removal_beside_qemu_user(debs, tmp_path, with_its_programs):
     root = tmp_path / "root"
     mirror = succeed(ROOT / "scripts/debian-mirror").strip()
+    keyring = "/usr/share/keyrings/debian-archive-keyring.gpg"
     expiry = succeed("apt-config", "dump", "--no-empty", "Acquire::Check-Valid-Until").strip()
     succeed("unshare", "--mount", "mmdebstrap", "--quiet", "--variant=apt",
             "--include=qemu-user,libsqlite3-0", '--aptopt=APT::Sandbox::User "root"',
             *[f"--aptopt={expiry}"] * bool(expiry), "bookworm", root,
-            f"deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] {mirror} bookworm main")
+            f"deb [signed-by={keyring}] {mirror} bookworm main")
     (tmp_path / "old").mkdir()
     for name, directory in ("old", released_packages(tmp_path / "old", with_its_programs)), (
             "new", debs("amd64")):
