@@ -176,13 +176,13 @@ static void add_folder(Finder *finder, char *path)
 }
 
 /* Such a list, a package's say, also names folders and other files. */
-static void add_listed(Finder *finder, FILE *list)
+static void add_listed_on_stdin(Finder *finder)
 {
     g_autofree char *path = NULL;
     struct stat status;
     size_t size = 0;
 
-    while (getline(&path, &size, list) > 0) {
+    while (getline(&path, &size, stdin) > 0) {
         path[strcspn(path, "\n")] = '\0';
         if (!lstat(path, &status) && S_ISREG(status.st_mode) &&
             is_guests(path)) {
@@ -206,7 +206,7 @@ GArray *find_objects(char **paths)
     g_array_set_clear_func(objects, clear_object);
     for (; *paths; paths++) {
         if (!strcmp(*paths, "-")) {
-            add_listed(&finder, stdin);
+            add_listed_on_stdin(&finder);
         } else if (access(*paths, R_OK)) {
             tool_fail(0, "%s: %s", *paths, strerror(errno));
             return NULL;
