@@ -122,11 +122,11 @@ def headline(cells: Cells, groups: Sequence[Group], names: Sequence[str]) -> str
 
 
 def misses(cells: Cells, groups: Sequence[Group]) -> str:
-    """Targets that were not met, and any other row in which stock QEMU wins."""
+    """Targets that were not met, and any row in which stock QEMU wins."""
     titles = titles_of(cells, groups)
     lines = [[verdict.row, titles[verdict.row], verdict_text(verdict)]
              for verdict in verdicts(cells, groups) if verdict.outcome != "met"]
-    for name in titles.keys() - {line[0] for line in lines}:
+    for name in titles.keys() - {line[0] for line in lines if "stock" in line[2]}:
         if (slowdown := ratio(cells, name, "ours", "stock") or 0) > 1:
             lines.append([name, titles[name], f"{times(slowdown)} stock's cost"])
     return layout([["Row", "Work", "Result"], *sorted(lines)]) if lines else NO_MISSES

@@ -132,7 +132,7 @@ def test_saved_runs_merge_by_row_and_print(tmp_path):
 
     result = bench("--load", "first", "--load", "second", cwd=tmp_path)
     assert result.status == 0, result.stderr
-    for text in "`second`, 2000-01-01, on a CPU", "2.00 ms +50%", "than stock: met (4.00×)":
+    for text in "`second`, 2000-01-01, on a CPU", "2.00 ms +50%", "| 4.00× ":
         assert text in result.stdout
 
 
@@ -141,7 +141,8 @@ def test_the_overview_has_the_headline_rows_and_every_miss(tmp_path):
     page.write_text(manual.OVERVIEW.read_text())
     manual.write_overview({"zlib": row(native=1, stock=6, ours=2), "brk": row(stock=4, ours=5),
                            "fib": row(stock=9, ours=3)}, page)
-    headline, misses = page.read_text().split("<!-- end misses -->")[0].split("<!-- begin misses")
+    headline, misses = (page.read_text().split(f" {name} -->")[1]
+                        for name in ("headline", "misses"))
     assert "3.00×" in headline and "fib" not in headline + misses
     assert "missed (2.00×)" in misses and "1.25× stock's cost" in misses
 

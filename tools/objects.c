@@ -159,8 +159,9 @@ static bool is_kernels(const char *directory)
 /* Links are not followed: in a root file system they would lead out of it. */
 static void add_folder(Finder *finder, char *path)
 {
-    FTS *walk = fts_open((char *[]) { path, NULL },
-                         FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
+    char *roots[] = { path, NULL };
+    FTS *walk = fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR,
+                         NULL);
     FTSENT *entry;
 
     while ((entry = fts_read(walk))) {

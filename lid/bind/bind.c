@@ -273,6 +273,19 @@ static void try_native(LidModule *module, const char *path)
     }
 }
 
+/* The guest may have used up its descriptors, or changed its root. */
+static void note_unopened_lid(const char *soname, const char *path)
+{
+    const LidDescription *unopened =
+        lid_catalog_find_unopened(policy.catalog, soname);
+    const char *reason = "its LID can no longer be opened";
+
+    if (unopened) {
+        lid_usage(unopened, path, reason);
+        lid_log("%s is emulated: %s", soname, reason);
+    }
+}
+
 LidModule *lid_bind(const LidElf *elf, const char *path, uintptr_t bias)
 {
     LidModule *module = g_new0(LidModule, 1);
@@ -284,6 +297,8 @@ LidModule *lid_bind(const LidElf *elf, const char *path, uintptr_t bias)
     if (module->description) {
         module->directory = g_path_get_dirname(path);
         try_native(module, path);
+    } else {
+        note_unopened_lid(lid_library_name(elf, path), path);
     }
     g_ptr_array_add(modules, module);
     return module;

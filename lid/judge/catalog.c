@@ -305,8 +305,7 @@ static LidDescription *opened(const LidCatalog *catalog, LidDescription *found)
     return found && found->library ? found : NULL;
 }
 
-static const LidDescription *find_form(const LidCatalog *catalog,
-                                       const char *form)
+static LidDescription *find_form(const LidCatalog *catalog, const char *form)
 {
     const char *key = form;
 
@@ -316,7 +315,7 @@ static const LidDescription *find_form(const LidCatalog *catalog,
             key = catalog->patterns->pdata[i];
         }
     }
-    return opened(catalog, g_hash_table_lookup(catalog->by_soname, key));
+    return g_hash_table_lookup(catalog->by_soname, key);
 }
 
 const LidDescription *lid_catalog_find(const LidCatalog *catalog,
@@ -326,11 +325,23 @@ const LidDescription *lid_catalog_find(const LidCatalog *catalog,
     const LidDescription *found = NULL;
 
     for (char **form = forms; !found && *form; form++) {
-        found = find_form(catalog, *form);
+        found = opened(catalog, find_form(catalog, *form));
     }
     return !found || !strcmp(found->soname, soname) ? found :
            insert(catalog, found->file, found->library,
                   g_string_chunk_insert(catalog->sonames, soname));
+}
+
+const LidDescription *lid_catalog_find_unopened(const LidCatalog *catalog,
+                                                const char *soname)
+{
+    g_auto(GStrv) forms = lid_soname_forms(soname);
+    const LidDescription *found = NULL;
+
+    for (char **form = forms; !found && *form; form++) {
+        found = find_form(catalog, *form);
+    }
+    return found && !found->file ? found : NULL;
 }
 
 const char *lid_host_soname(const LidDescription *description)

@@ -48,6 +48,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LidCatalog, lid_catalog_free)
 const LidDescription *lid_catalog_find(const LidCatalog *catalog,
                                        const char *soname);
 
+/* After that has failed: a description with only a name, if a LID had one. */
+const LidDescription *lid_catalog_find_unopened(const LidCatalog *catalog,
+                                                const char *soname);
+
 static inline const char *lid_soname(const LidDescription *description)
 {
     return description->soname;

@@ -14,7 +14,7 @@ static inline void words_add_all(GPtrArray *words, const char *const *more)
 }
 
 #define words_add(words, ...) \
-    words_add_all(words, (const char *[]) { __VA_ARGS__, NULL })
+    words_add_all(words, (const char * []) { __VA_ARGS__, NULL })
 
 /* Frees @words. */
 static inline char **words_end(GPtrArray *words)

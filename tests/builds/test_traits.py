@@ -58,7 +58,7 @@ def test_version_in_the_files_name(emulator, build, tmp_path):
     library.guest.symlink_to(f"{TUNED}.2.3")
     result = emulator.run(from_text(tmp_path / "main", MAIN, *library.link), env=library.env)
     assert result.outcome == EMULATED
-    assert "only the guest has 1.2.3; only the host has 1" in reason(result, TUNED)
+    assert "the guest has 1.2.3, the host 1" in reason(result, TUNED)
 
 
 def test_newer_host_satisfies_at_least(run_tuned):

@@ -85,8 +85,10 @@ def test_softfloat(request, emulator):
 
 def test_qemus_own_vector_code(request, emulator):
     """Its blocks find the vector registers in env, wherever regions keep them."""
-    check(emulator, drawn(request, ["arithmetic"], 100), 8,
-          ["-disable-opt", "float,vector"])
+    # Its masked loads read the whole vector, and so may fault.
+    cases = [case for case in drawn(request, ["arithmetic"], 100)
+             if not any("maskmov" in line.form.text for line in case.lines)]
+    check(emulator, cases, 8, ["-disable-opt", "float,vector"])
 
 
 def test_without_regions(request, emulator):
@@ -107,7 +109,9 @@ def test_a_difference_is_found_and_shrunk(tmp_path):
     wrong = comparison.wrong([sequences.sequence(seed, theme) for seed in range(20)])
     assert len(wrong[-1].lines) > 10
     text = comparison.explain(wrong[-1:])
-    assert f"shrinks to:\n    {odd.text}\nr" in text and " on the CPU, " in text
+    assert f"\n    {odd.text}\nr" in text and " on the CPU, " in text, text
+    # The lines that set up a pointer stay with the code that may use it.
+    assert len(comparison.shrink(wrong[-1]).lines) <= 6
 
 
 @pytest.mark.long

@@ -18,14 +18,15 @@ def emulator(tmp_path):
 
 def around_first_call(listing):
     """The barriers on both sides of a gate's call, up to the guest's next access."""
-    found = []
+    found, previous = [], ""
     for mnemonic, operands in re.findall(r"^0x\w+: +\w{8} +(\S+) *(.*)", listing, re.M):
         if mnemonic == "tst" and "call" in found:  # the alignment of the return address
             break
         if mnemonic == "dmb":
             found.append(f"dmb {operands.strip()}")
-        elif mnemonic in ("bl", "blr"):
+        elif mnemonic in ("bl", "blr") and previous != "ldur":  # not a stub that moves vectors
             found.append("call")
+        previous = mnemonic
     return found
 
 

@@ -62,6 +62,7 @@ def test_bundle_brings_a_librarys_modules(emulator, namespace, install, debian_r
     result = namespace.run(entering(namespace, emulator.host, debian_root) + f"""
         QEMU_LID=openssl {install(emulator.host)}/bin/qemu-lid bundle root/opt/bundle
         cp /usr/bin/openssl /usr/lib/x86_64-linux-gnu/lib{{crypto,ssl}}.so.3 root/tmp/
+        cp -r /usr/lib/x86_64-linux-gnu/ossl-modules root/usr/lib/x86_64-linux-gnu/
         chroot root /opt/bundle/bin/qemu-x86_64 -tb-cache off -report /tmp/report \\
             -E LD_LIBRARY_PATH=/tmp /tmp/{digest}
     """)

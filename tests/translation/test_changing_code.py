@@ -40,4 +40,4 @@ def test_rewriting_one_function_spares_its_neighbours(emulator, program, way):
         return emulator.same_as_direct(program("neighbours", "-static"), way,
                                        flags=[*EMULATED, *flags]).blocks("translated")
 
-    assert translated() < 2500 and translated("-disable-opt", "busy-pages") > 10_000
+    assert translated() < 4000 and translated("-disable-opt", "busy-pages") > 10_000

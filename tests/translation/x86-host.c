@@ -32,6 +32,7 @@ static void x87_traps(void)
 {
     struct sigaction action = { .sa_sigaction = jump_out,
                                 .sa_flags = SA_SIGINFO };
+    /* volatile, so that the division happens at run time */
     static volatile long double one = 1, zero, result;
     int code;
 

@@ -23,37 +23,40 @@ FIELD(CONTROL, WIDE, 10, 1)
 
 enum { EQUAL_ANY, RANGES, EQUAL_EACH, EQUAL_ORDERED };
 
-#define INLINE static inline QEMU_ALWAYS_INLINE
-
 typedef int8_t Bytes __attribute__((vector_size(16)));
 typedef int16_t Words __attribute__((vector_size(16)));
 typedef uint64_t Halves __attribute__((vector_size(16)));
 
 /* These give all ones in each element for which they hold. */
 
-INLINE Bytes equal(Bytes a, Bytes b, bool words)
+static inline QEMU_ALWAYS_INLINE
+Bytes equal(Bytes a, Bytes b, bool words)
 {
     return words ? (Bytes)((Words)a == (Words)b) : a == b;
 }
 
-INLINE Bytes greater(Bytes a, Bytes b, bool words)
+static inline QEMU_ALWAYS_INLINE
+Bytes greater(Bytes a, Bytes b, bool words)
 {
     return words ? (Bytes)((Words)a > (Words)b) : a > b;
 }
 
-INLINE Bytes repeated(Bytes a, int i, bool words)
+static inline QEMU_ALWAYS_INLINE
+Bytes repeated(Bytes a, int i, bool words)
 {
     return words ? (Bytes)((Words) { } + ((Words)a)[i]) : (Bytes) { } + a[i];
 }
 
-INLINE Bytes weights(bool words)
+static inline QEMU_ALWAYS_INLINE
+Bytes weights(bool words)
 {
     return (Bytes)(words ? (Halves) { 0x0008000400020001, 0x0080004000200010 }
                          : (Halves) { 0x8040201008040201, 0x8040201008040201 });
 }
 
 /* The product adds up a word's bytes. */
-INLINE unsigned bits_of(Bytes mask, bool words)
+static inline QEMU_ALWAYS_INLINE
+unsigned bits_of(Bytes mask, bool words)
 {
     Halves weighed = (Halves)(mask & weights(words));
 
@@ -61,7 +64,8 @@ INLINE unsigned bits_of(Bytes mask, bool words)
            weighed[1] * 0x0101010101010101 >> 56 << (words ? 0 : 8);
 }
 
-INLINE Bytes mask_of(unsigned bits, bool words)
+static inline QEMU_ALWAYS_INLINE
+Bytes mask_of(unsigned bits, bool words)
 {
     Halves spread = { bits & 0xff, words ? bits : bits >> 8 };
 
@@ -69,8 +73,9 @@ INLINE Bytes mask_of(unsigned bits, bool words)
                  weights(words), words);
 }
 
-INLINE int length_of(Bytes string, target_long given, uint32_t control,
-                     bool words)
+static inline QEMU_ALWAYS_INLINE
+int length_of(Bytes string, target_long given, uint32_t control,
+              bool words)
 {
     int count = 16 >> words;
 
@@ -83,8 +88,9 @@ INLINE int length_of(Bytes string, target_long given, uint32_t control,
 }
 
 /* A bit for each element of @b. */
-INLINE unsigned matches(Bytes a, int a_length, Bytes b, unsigned b_valid,
-                        uint32_t control, bool words)
+static inline QEMU_ALWAYS_INLINE
+unsigned matches(Bytes a, int a_length, Bytes b, unsigned b_valid,
+                 uint32_t control, bool words)
 {
     unsigned all = words ? 0xff : 0xffff, a_valid = (1 << a_length) - 1;
     unsigned starts = all;
@@ -122,8 +128,9 @@ INLINE unsigned matches(Bytes a, int a_length, Bytes b, unsigned b_valid,
     }
 }
 
-INLINE uint32_t compare(CPUX86State *env, Bytes a, Bytes b, uint32_t control,
-                        bool words)
+static inline QEMU_ALWAYS_INLINE
+uint32_t compare(CPUX86State *env, Bytes a, Bytes b, uint32_t control,
+                 bool words)
 {
     int count = 16 >> words;
     int a_length = length_of(a, env->regs[R_EAX], control, words);

@@ -28,10 +28,8 @@
 #define EXTENDED_AND_NEAREST 0x300
 
 /* In EFLAGS. */
-#define BELOW 0x01
-#define EQUAL 0x40
-
-#define INLINE static inline QEMU_ALWAYS_INLINE
+#define FLAGS_BELOW 0x01
+#define FLAGS_EQUAL 0x40
 
 typedef struct Number {
     uint64_t fraction;
@@ -39,40 +37,47 @@ typedef struct Number {
     unsigned sign;  /* 0 or SIGN */
 } Number;
 
-INLINE Number unpack(const floatx80 *x)
+static inline QEMU_ALWAYS_INLINE
+Number unpack(const floatx80 *x)
 {
     return (Number) { x->low, x->high & ~SIGN, x->high & SIGN };
 }
 
-INLINE bool pack(floatx80 *x, unsigned sign, int exponent, uint64_t fraction)
+static inline QEMU_ALWAYS_INLINE
+bool pack(floatx80 *x, unsigned sign, int exponent, uint64_t fraction)
 {
     x->low = fraction;
     x->high = sign | exponent;
     return true;
 }
 
-INLINE bool is_in_range(int exponent, unsigned limit)
+static inline QEMU_ALWAYS_INLINE
+bool is_in_range(int exponent, unsigned limit)
 {
     return exponent - 1u < limit;
 }
 
-INLINE bool is_normal(Number n)
+static inline QEMU_ALWAYS_INLINE
+bool is_normal(Number n)
 {
     return is_in_range(n.exponent, MAX_EXPONENT) && (n.fraction & TOP_BIT);
 }
 
-INLINE bool is_zero(Number n)
+static inline QEMU_ALWAYS_INLINE
+bool is_zero(Number n)
 {
     return !n.exponent && !n.fraction;
 }
 
-INLINE bool is_usual(Number n)
+static inline QEMU_ALWAYS_INLINE
+bool is_usual(Number n)
 {
     return likely(is_normal(n)) || is_zero(n);
 }
 
 /* softfloat's helpers notice a pending exception that has been unmasked. */
-INLINE bool has_usual_modes(const X87Words *words)
+static inline QEMU_ALWAYS_INLINE
+bool has_usual_modes(const X87Words *words)
 {
     return (words->control & (PRECISION_AND_ROUNDING | INEXACT)) ==
            (EXTENDED_AND_NEAREST | INEXACT) &&
@@ -80,13 +85,15 @@ INLINE bool has_usual_modes(const X87Words *words)
 }
 
 /* @rest is the part of a unit that follows @value. Ties go to even. */
-INLINE bool rounds_up(uint64_t value, uint64_t rest)
+static inline QEMU_ALWAYS_INLINE
+bool rounds_up(uint64_t value, uint64_t rest)
 {
     return (rest | (value & 1)) > TOP_BIT;
 }
 
-INLINE bool round_and_pack(X87Words *words, floatx80 *result, Number n,
-                           uint64_t rest)
+static inline QEMU_ALWAYS_INLINE
+bool round_and_pack(X87Words *words, floatx80 *result, Number n,
+                    uint64_t rest)
 {
     /* That leaves room for a carry. */
     if (unlikely(!is_in_range(n.exponent, MAX_EXPONENT - 1))) {
@@ -103,7 +110,8 @@ INLINE bool round_and_pack(X87Words *words, floatx80 *result, Number n,
 }
 
 /* @a is normal, and no smaller in magnitude than @b. */
-INLINE bool add_ordered(X87Words *words, floatx80 *result, Number a, Number b)
+static inline QEMU_ALWAYS_INLINE
+bool add_ordered(X87Words *words, floatx80 *result, Number a, Number b)
 {
     int distance = a.exponent - b.exponent, shift;
     uint64_t aligned = 0, rest;
@@ -143,13 +151,15 @@ INLINE bool add_ordered(X87Words *words, floatx80 *result, Number a, Number b)
     return round_and_pack(words, result, a, rest << shift);
 }
 
-INLINE bool is_smaller(Number a, Number b)
+static inline QEMU_ALWAYS_INLINE
+bool is_smaller(Number a, Number b)
 {
     return a.exponent != b.exponent ? a.exponent < b.exponent
                                     : a.fraction < b.fraction;
 }
 
-INLINE bool add(X87Words *words, floatx80 *result, Number a, Number b)
+static inline QEMU_ALWAYS_INLINE
+bool add(X87Words *words, floatx80 *result, Number a, Number b)
 {
     if (unlikely(!is_usual(a) || !is_usual(b) || !has_usual_modes(words))) {
         return false;
@@ -200,8 +210,9 @@ uint64_t HELPER(x87_multiply)(void *words, void *result, const void *x,
 }
 
 /* Returns 32 more bits of a quotient: a step of Knuth's algorithm D. */
-INLINE uint64_t divide_step(uint64_t *remainder, uint32_t next,
-                            uint64_t divisor)
+static inline QEMU_ALWAYS_INLINE
+uint64_t divide_step(uint64_t *remainder, uint32_t next,
+                     uint64_t divisor)
 {
     uint64_t digit = *remainder / (divisor >> 32);
     __int128_t left = ((__int128_t)*remainder << 32 | next) -
@@ -250,16 +261,18 @@ uint64_t HELPER(x87_compare)(const void *x, const void *y)
         return -1;
     }
     if (a.sign != b.sign) {
-        return !(a.fraction | b.fraction) ? EQUAL : a.sign ? BELOW : 0;
+        return !(a.fraction | b.fraction) ? FLAGS_EQUAL :
+               a.sign ? FLAGS_BELOW : 0;
     }
     if (a.fraction == b.fraction && a.exponent == b.exponent) {
-        return EQUAL;
+        return FLAGS_EQUAL;
     }
-    return is_smaller(a, b) == !a.sign ? BELOW : 0;
+    return is_smaller(a, b) == !a.sign ? FLAGS_BELOW : 0;
 }
 
-INLINE bool widen(floatx80 *result, uint64_t bits, int exponent_bits,
-                  int fraction_bits)
+static inline QEMU_ALWAYS_INLINE
+bool widen(floatx80 *result, uint64_t bits, int exponent_bits,
+           int fraction_bits)
 {
     int top = (1 << exponent_bits) - 1, width = exponent_bits + fraction_bits;
     int exponent = bits >> fraction_bits & top;
@@ -292,8 +305,9 @@ uint64_t HELPER(x87_from_integer)(void *result, uint64_t bits)
                      : pack(result, 0, 0, 0);
 }
 
-INLINE uint64_t narrow(X87Words *words, Number n, int exponent_bits,
-                       int fraction_bits)
+static inline QEMU_ALWAYS_INLINE
+uint64_t narrow(X87Words *words, Number n, int exponent_bits,
+                int fraction_bits)
 {
     int top = (1 << exponent_bits) - 1, exponent = n.exponent - BIAS + top / 2;
     uint64_t sign = (uint64_t)(n.sign >> 15) << (exponent_bits + fraction_bits);

@@ -12,7 +12,9 @@
 
 enum { AREA = 1 << 16 }; /* whole pages on every host */
 
+/* These are volatile, so that the compiler works nothing out. */
 static volatile long double one = 1, three = 3, zero, result;
+/* volatile too */
 static volatile double half = 0.5, real;
 static int *area, word;
 

@@ -216,6 +216,7 @@ typedef enum Helper {
 } Helper;
 
 void call_helper(Helper helper);
+void region_run_helper(uint64_t *regs);     /* for its assembly code */
 
 /* vector-*.c */
 

@@ -32,7 +32,7 @@ void region_restore_state(CPUX86State *env, const TranslationBlock *tb,
     FlagClass classes = part_classes(flags.part);
 
     env->cc_dst = value_of(flags.a);
-    env->cc_src = flags.b == CONSTANT ? flags.constant : value_of(flags.b);
+    env->cc_src = flags.b != CONSTANT ? value_of(flags.b) : flags.constant;
     if (flags.c) {
         env->cc_src2 = value_of(flags.c);
     }

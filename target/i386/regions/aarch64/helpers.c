@@ -102,8 +102,6 @@ static bool divide(uint64_t *regs, int bits, bool is_signed)
     return true;
 }
 
-void region_run_helper(uint64_t *regs);
-
 __attribute__((used)) void region_run_helper(uint64_t *regs)
 {
     const CPUX86State *env = (void *)regs[ENV];

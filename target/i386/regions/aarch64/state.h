@@ -31,9 +31,9 @@ enum { UNUSED = 0, CONSTANT = 1, NZCV = 29 };
 typedef union Flags {
     uint64_t word;
     struct {
-        uint64_t replay : 4, op : 6, combine : 3, a : 5, b : 5, c : 5;
-        int64_t constant : 13;
-        uint64_t part : 3, part_size : 2, part_reg : 5, bit : 6;
+        uint64_t replay:4, op:6, combine:3, a:5, b:5, c:5;
+        int64_t constant:13;
+        uint64_t part:3, part_size:2, part_reg:5, bit:6;
     };
 } Flags;
 

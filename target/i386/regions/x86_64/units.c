@@ -64,7 +64,7 @@ void release_units(CPUX86State *env)
     Frame *frame = frame_of(env_cpu(env));
 
     if (!frame->x87_is_in_env) {
-        FxArea area __attribute__((uninitialized));
+        __attribute__((uninitialized)) FxArea area;
 
         asm volatile("fxsave64 %0; fnclex; emms" : "=m"(area));
         copy_x87(env, frame, &area);

@@ -15,8 +15,8 @@
 typedef union Aligned {
     uint32_t word;
     struct {
-        uint32_t base : 5, index : 5, scale : 2, displacement : 5;
-        uint32_t alignment : 6;
+        uint32_t base:5, index:5, scale:2, displacement:5;
+        uint32_t alignment:6;
     };
 } Aligned;
 
