@@ -15,6 +15,9 @@
 
 const void *return_stack_filler;
 
+/* Those of threads that have ended. Mapping one is a fifth of a start. */
+static void *spare_areas[8];
+
 static void set_protection(ReturnStack *stack, int protection)
 {
     int saved_errno = errno;
@@ -32,10 +35,21 @@ static void mark_bottom(ReturnEntry *start)
     return_stack_bottom(&unseen)->guest = NO_RETURN_ADDRESS;
 }
 
+static void *new_area(void)
+{
+    for (int i = 0; i < ARRAY_SIZE(spare_areas); i++) {
+        void *area = qatomic_xchg(&spare_areas[i], NULL);
+
+        if (area) {
+            return area;
+        }
+    }
+    return mmap(NULL, AREA_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+}
+
 static void allocate(ReturnStack *stack)
 {
-    void *area = mmap(NULL, AREA_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS,
-                      -1, 0);
+    void *area = new_area();
     ReturnEntry *start = QEMU_ALIGN_PTR_UP(area + 1, RETURN_STACK_ALIGN);
 
     if (area == MAP_FAILED) {
@@ -119,9 +133,15 @@ void return_stack_empty(ReturnStack *stack)
 
 void return_stack_free(ReturnStack *stack)
 {
-    if (stack->start) {
-        munmap(stack->area, AREA_SIZE);
+    if (!stack->start) {
+        return;
     }
+    for (int i = 0; i < ARRAY_SIZE(spare_areas); i++) {
+        if (!qatomic_cmpxchg(&spare_areas[i], NULL, stack->area)) {
+            return;
+        }
+    }
+    munmap(stack->area, AREA_SIZE);
 }
 
 void return_stack_close(ReturnStack *stack)
