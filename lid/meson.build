@@ -18,6 +18,7 @@ lid_reader_sources = files(
 lid_verdict_sources = files(
   'judge/catalog.c',
   'judge/native-store.c',
+  'judge/search.c',
   'judge/trait-values.c',
   'judge/traits.c',
   'judge/verdict.c',

@@ -39,6 +39,7 @@ lid_ss.add(files(
   'passthrough/gate.c',
   'passthrough/hook.c',
   'passthrough/host-memory.c',
+  'passthrough/kept-index.c',
   'passthrough/native-signal.c',
   'passthrough/passthrough.c',
   'proc/entry.c',

@@ -1,8 +1,8 @@
 /*
  * Listing the sonames in a compiled LID without mapping it
  *
- * Every start goes through all the installed LIDs, and a mapping costs several
- * times as much as a read.
+ * A start with no cache goes through all the installed LIDs, and a mapping
+ * costs several times as much as a read.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */

@@ -4,7 +4,6 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include <string.h>
-#include "lid/format/peek.h"
 #include "lid/format/sonames.h"
 #include "lid/judge/catalog.h"
 
@@ -76,80 +75,11 @@ static void add(LidCatalog *catalog, LidFile *file, bool named)
     }
 }
 
-static char *stem_of(const char *name)
-{
-    if (lid_name_has_suffix(name, LID_SOURCE_SUFFIX) ||
-        lid_name_has_suffix(name, LID_COMPILED_SUFFIX)) {
-        return g_strndup(name, strrchr(name, '.') - name);
-    }
-    return NULL;
-}
-
-/* By stem, and a compiled LID before its source. */
-static int compare_names(gconstpointer a, gconstpointer b)
-{
-    const char *first = *(char *const *)a, *second = *(char *const *)b;
-
-    return g_ascii_strcasecmp(second, first) ?: strcmp(second, first);
-}
-
-static GPtrArray *sorted_names(const char *path)
-{
-    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GDir) directory = g_dir_open(path, 0, NULL);
-    const char *name;
-
-    while (directory && (name = g_dir_read_name(directory))) {
-        g_ptr_array_add(names, g_strdup(name));
-    }
-    g_ptr_array_sort(names, compare_names);
-    return names;
-}
-
-static char *find_in(const char *directory, const char *stem)
-{
-    g_autofree char *usual = g_strconcat(directory, "/", stem,
-                                         LID_COMPILED_SUFFIX, NULL);
-    g_autoptr(GPtrArray) names = NULL;
-
-    if (g_file_test(usual, G_FILE_TEST_EXISTS)) {
-        return g_steal_pointer(&usual);
-    }
-    names = sorted_names(directory);
-    for (guint i = 0; i < names->len; i++) {
-        g_autofree char *other = stem_of(names->pdata[i]);
-
-        if (other ? !strcmp(other, stem) :
-            strchr(stem, '.') && !strcmp(names->pdata[i], stem)) {
-            return g_strconcat(directory, "/", names->pdata[i], NULL);
-        }
-    }
-    return NULL;
-}
-
-static char *find(const char *name, char *const *directories)
-{
-    g_autofree char *stem = stem_of(name);
-    char *path = NULL;
-
-    /* A bare "openssl" is never the program of that name beside the user. */
-    if (strchr(name, '/') || (stem && g_file_test(name, G_FILE_TEST_EXISTS))) {
-        return g_strdup(name);
-    }
-    for (; !path && directories && *directories; directories++) {
-        path = find_in(*directories, stem ?: name);
-    }
-    if (!path && g_file_test(name, G_FILE_TEST_IS_REGULAR)) {
-        path = g_strdup(name);
-    }
-    return path;
-}
-
 static bool add_named(LidCatalog *catalog, const char *name,
                       const LidSearch *search, GString *messages)
 {
     char *const *directories = search->directories;
-    g_autofree char *path = find(name, directories);
+    g_autofree char *path = lid_search_find(name, directories);
     g_autoptr(GError) error = NULL;
     g_autoptr(LidFile) file = NULL;
 
@@ -174,62 +104,39 @@ static bool add_named(LidCatalog *catalog, const char *name,
     return true;
 }
 
-typedef struct Unopened {
-    LidCatalog *catalog;
-    const char *path;
-} Unopened;
-
-static void add_unopened(const char *soname, void *opaque)
+static void add_unopened(LidCatalog *catalog, const char *path,
+                         const char *soname)
 {
-    Unopened *file = opaque;
-    LidCatalog *catalog = file->catalog;
-
     if (!g_hash_table_contains(catalog->by_soname, soname)) {
-        char *key = g_string_chunk_insert(catalog->sonames, soname);
-
-        insert(catalog, NULL, NULL, key);
-        g_hash_table_insert(catalog->unopened, key,
-                            g_string_chunk_insert(catalog->sonames,
-                                                  file->path));
-        if (lid_is_soname_pattern(key)) {
-            g_ptr_array_add(catalog->patterns, key);
+        insert(catalog, NULL, NULL, soname);
+        g_hash_table_insert(catalog->unopened, (char *)soname, (char *)path);
+        if (lid_is_soname_pattern(soname)) {
+            g_ptr_array_add(catalog->patterns, (char *)soname);
         }
     }
 }
 
-static void add_found(LidCatalog *catalog, const char *path,
-                      const LidSearch *search, GString *messages)
-{
-    LidFile *file;
-
-    if (search->is_lazy && (!search->trusts || search->trusts(path)) &&
-        lid_file_peek(path, add_unopened, &(Unopened) { catalog, path })) {
-        return;
-    }
-    file = load(path, search, messages);
-    if (file) {
-        add(catalog, file, false);
-    }
-}
-
-/* A name in an earlier directory hides the same name in later ones. */
 static void add_installed(LidCatalog *catalog, const LidSearch *search,
                           GString *messages)
 {
-    g_autoptr(GHashTable) seen =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GString *index = catalog->index = lid_search_index(search);
+    const char *path = NULL;
 
-    for (char *const *each = search->directories; each && *each; each++) {
-        g_autoptr(GPtrArray) names = sorted_names(*each);
+    for (const char *entry = index->str; entry < index->str + index->len;
+         entry += strlen(entry) + 1) {
+        LidFile *file;
 
-        for (guint i = 0; i < names->len; i++) {
-            char *stem = stem_of(names->pdata[i]);
-
-            if (stem && g_hash_table_add(seen, stem)) {
-                g_autofree char *path =
-                    g_strconcat(*each, "/", names->pdata[i], NULL);
-
-                add_found(catalog, path, search, messages);
+        switch (*entry) {
+        case LID_INDEX_FILE:
+            path = entry + 1;
+            break;
+        case LID_INDEX_SONAME:
+            add_unopened(catalog, path, entry + 1);
+            break;
+        case LID_INDEX_MUST_LOAD:
+            file = load(path, search, messages);
+            if (file) {
+                add(catalog, file, false);
             }
         }
     }
@@ -273,6 +180,9 @@ void lid_catalog_free(LidCatalog *catalog)
         g_ptr_array_unref(catalog->patterns);
         g_string_chunk_free(catalog->sonames);
         g_ptr_array_unref(catalog->files);
+        if (catalog->index) {
+            g_string_free(catalog->index, true);
+        }
         g_free(catalog);
     }
 }
@@ -301,6 +211,10 @@ static LidDescription *opened(const LidCatalog *catalog, LidDescription *found)
                                                              found->soname));
         found->library = found->file ?
                          lid_file_library(found->file, found->soname) : NULL;
+        /* The file may have been overwritten since it was indexed. */
+        if (found->library && (found->library->flags & LID_LIBRARY_OPT_IN)) {
+            found->library = NULL;
+        }
     }
     return found && found->library ? found : NULL;
 }

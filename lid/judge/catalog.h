@@ -6,7 +6,7 @@
 #ifndef LID_JUDGE_CATALOG_H
 #define LID_JUDGE_CATALOG_H
 
-#include "lid/format/compiled.h"
+#include "lid/judge/search.h"
 
 typedef struct LidDescription {
     LidFile *file;
@@ -20,18 +20,8 @@ typedef struct LidCatalog {
     GHashTable *unopened;       /* for keys that have no file yet, its path */
     GStringChunk *sonames;
     GPtrArray *files;
+    GString *index;
 } LidCatalog;
-
-typedef struct LidSearch {
-    char *const *directories;
-    /* Turns a source file into a compiled LID, as lidc_compile_file() does. */
-    GBytes *(*compile)(const char *path, char *const *directories,
-                       GString *diagnostics);
-    /* If this is set, a file is loaded only if it returns true. */
-    bool (*trusts)(const char *path);
-    /* Whether "auto" leaves a file unopened until a library needs it. */
-    bool is_lazy;
-} LidSearch;
 
 /*
  * @names holds paths, names to look up by @search, "auto" and "none",

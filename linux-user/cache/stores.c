@@ -12,6 +12,7 @@
 #include "linux-user/code/checked.h"
 #include "linux-user/guest/cpu.h"
 #include "linux-user/passthrough/gate.h"
+#include "linux-user/passthrough/kept-index.h"
 #include "linux-user/report/counts.h"
 #include "linux-user/settings/location.h"
 #include "linux-user/settings/settings.h"
@@ -82,6 +83,7 @@ static void open_user_store(const char *dir)
     if (is_open && (cache_has_seed || find_seed(&store, &error))) {
         cache_stores.user_dir = dir;
         cache_has_seed = true;
+        lid_index_save(&store);
     } else {
         log_cache("%s: not used: %s", dir, error.message);
     }

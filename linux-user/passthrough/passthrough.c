@@ -20,6 +20,7 @@
 #include "linux-user/passthrough/gate.h"
 #include "linux-user/passthrough/hook.h"
 #include "linux-user/passthrough/host-memory.h"
+#include "linux-user/passthrough/kept-index.h"
 #include "linux-user/passthrough/passthrough.h"
 #include "linux-user/report/report.h"
 #include "linux-user/settings/judging.h"
@@ -191,6 +192,10 @@ void passthrough_init(char **guest_environment)
         .is_lazy = !settings.lid_strict,
     };
 
+    if (search.is_lazy && settings.tb_cache && !settings.secure) {
+        search.recall = lid_index_recall;
+        search.remember = lid_index_remember;
+    }
     policy.catalog = lid_catalog_new(settings.lids, &search, messages);
     if (!policy.catalog || (settings.lid_strict && messages->len)) {
         fputs(messages->str, stderr);

@@ -138,4 +138,5 @@ void tbc_store_clear(TbcStore *store, TbcRemoved *removed)
 {
     tbc_store_prune(store, 0, removed);
     unlinkat(store->fd, SEED_NAME, 0);
+    unlinkat(store->fd, LID_INDEX_NAME, 0);
 }

@@ -13,6 +13,7 @@
 #define IMAGE_SUFFIX    ".tbc"
 #define DRAFT_SUFFIX    ".tbd"
 #define SEED_NAME       "address-seed.tbs"
+#define LID_INDEX_NAME "installed-lids.tbi"
 /* For locks that are held only for an instant, unless the holder is stopped. */
 #define BRIEF_LOCK_MS   100
 /* O_NONBLOCK: opening a FIFO must not hang. */
