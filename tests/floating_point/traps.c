@@ -17,7 +17,7 @@ enum { DEFAULT = 0x1f80, DENORMAL = 0x02, INEXACT = 0x20, MASK_SHIFT = 7 };
 
 static const double operands[][2] = {
     { 1, 2 }, { 1, 3 }, { 1, 0 }, { 0, 0 }, { 1, -1 }, { 1, NAN }, { 1, 1e300 },
-    { DBL_MAX, 0.3 }, { DBL_MIN, 3 },
+    { DBL_MAX, 0.3 }, { DBL_MIN, 3 }, { 1, DBL_MAX }, { 1, 0x1.000007f7fffffp0 },
 };
 
 static const char *site;
@@ -45,7 +45,8 @@ static void resume(int sig, siginfo_t *info, void *context)
         asm volatile("lea 1f(%%rip), %%rcx; mov %%rcx, %[site];"            \
                      "ldmxcsr %[mxcsr]; 1: " instruction                    \
                      : "+x"(a), "+a"(integer), [site] "=m"(site)            \
-                     : "x"(b), [mxcsr] "m"(mxcsr) : "rcx", "cc", "memory"); \
+                     : "x"(b), [mxcsr] "m"(mxcsr)                          \
+                     : "rcx", "xmm2", "cc", "memory");                      \
         result = a;                                                         \
         _mm_setcsr(DEFAULT);                                                \
         printf(" %s: %a %lx\n", instruction, result, integer);              \
@@ -56,6 +57,11 @@ static void try_instructions(unsigned mxcsr, const double pair[2])
     printf("%x, %a, %a\n", mxcsr, pair[0], pair[1]);
     TRY("divsd %%xmm1, %%xmm0");
     TRY("vdivsd %%xmm1, %%xmm0, %%xmm0");
+    /* An infinity may be gone by the end of a run. */
+    TRY("vaddsd %%xmm1, %%xmm1, %%xmm2; divsd %%xmm2, %%xmm0");
+    TRY("vaddss %%xmm1, %%xmm1, %%xmm2; divss %%xmm2, %%xmm0");
+    TRY("vaddsd %%xmm1, %%xmm1, %%xmm2; subsd %%xmm1, %%xmm2");
+    TRY("divsd %%xmm1, %%xmm0; movsd %%xmm1, %%xmm0");
     TRY("sqrtsd %%xmm1, %%xmm0");
     TRY("minsd %%xmm1, %%xmm0");
     TRY("comisd %%xmm1, %%xmm0");
@@ -94,6 +100,7 @@ int main(void)
             try_instructions(mxcsr, operands[i]);
             /* A flag that is already set neither traps nor hides a trap. */
             try_instructions(mxcsr | flag, operands[i]);
+            try_instructions(mxcsr | _MM_ROUND_TOWARD_ZERO, operands[i]);
         }
     }
 

@@ -14,6 +14,14 @@ static bool host_has_guest_state(CPUX86State *env)
     return env->host_fpu.in_guest || env->host_fpu.lent;
 }
 
+/* Whether only a result that is a NaN or an infinity can have trapped. */
+static bool traps_show_in_results(const CPUX86State *env)
+{
+    return !(env->mxcsr & MXCSR_ROUNDING) &&
+           !(x86_fpu_unmasked(env) &
+             ~(MXCSR_INVALID | MXCSR_ZERO_DIVIDE | MXCSR_OVERFLOW));
+}
+
 static void load_guest_state(CPUX86State *env)
 {
     X86HostFpu *fpu = &env->host_fpu;
@@ -23,6 +31,8 @@ static void load_guest_state(CPUX86State *env)
     fpu->flush_limit[0][0] = flushes ? 0x00800000 : 0xbf800000;
     fpu->flush_limit[1][0] = flushes ? 0x0010000000000000 : 0xbff0000000000000;
     fpu->trapping = host_fpu_status_for(x86_fpu_unmasked(env));
+    /* A float's exponent has three bits fewer than a double's. */
+    fpu->trap_margin = traps_show_in_results(env) ? 1 << 3 : 1 << 11;
     host_fpu_load(env->mxcsr, true);
 }
 

@@ -19,6 +19,8 @@ typedef struct X86HostFpu {
     uint32_t nan_replays;
     /* The bits of the host's status that stand for an unmasked exception. */
     uint32_t trapping;
+    /* Added to a result's top 11 bits, it carries if there may be a trap. */
+    uint32_t trap_margin;
 } X86HostFpu;
 
 /* Around cpu_exec(). Outside it the emulator has the default modes. */

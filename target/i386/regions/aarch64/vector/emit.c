@@ -225,14 +225,44 @@ static void compare_and_check(void)
     }
 }
 
+/* Reading the flags waits for every earlier instruction. */
+static void skip_if_results_are_finite(Label *label)
+{
+    Reg sums = ADDRESS;
+
+    access_at(LOAD, MO_32, ADDRESS, ENV, ENV_OFFSET(host_fpu.trap_margin));
+    for (const Value *v = run.values; v < run.values + run.count; v++) {
+        if (v->shows_trap) {
+            MemOp size = v->step->desc.vece;
+
+            move_from_vector(size, T0, v->reg);
+            bitfield(UBFM, size, T0, T0, bits_of(size) - 12, bits_of(size) - 2);
+            op(ADD, MO_32, sums == T1 ? T0 : T1, T0, ADDRESS);
+            if (sums == T1) {
+                op(ORR, MO_32, T1, T1, T0);
+            }
+            sums = T1;
+        }
+    }
+    put_to(TBZ | 11 << 19 | sums, label);
+}
+
 static void check_for_traps(void)
 {
-    if (checks_traps(&run)) {
-        put(MRS_FPSR | T0);
-        access_at(LOAD, MO_32, ADDRESS, ENV, ENV_OFFSET(host_fpu.trapping));
-        op(AND, MO_32, T0, T0, ADDRESS);
-        put_to(CBZ | IF_NOT_ZERO | T0, replay_run());
+    Label *no_trap;
+
+    if (!checks_traps(&run)) {
+        return;
     }
+    no_trap = new_label();
+    if (!run.may_hide_trap) {
+        skip_if_results_are_finite(no_trap);
+    }
+    put(MRS_FPSR | T0);
+    access_at(LOAD, MO_32, ADDRESS, ENV, ENV_OFFSET(host_fpu.trapping));
+    op(AND, MO_32, T0, T0, ADDRESS);
+    put_to(CBZ | IF_NOT_ZERO | T0, replay_run());
+    place_label(no_trap);
 }
 
 static void compute_integer(Value *value, Reg to)

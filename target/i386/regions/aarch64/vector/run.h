@@ -35,6 +35,7 @@ typedef struct Value {
     uint8_t reg;
     bool is_live;
     bool needs_check;           /* it may be a NaN that x86 would not make */
+    bool shows_trap;            /* as a NaN or an infinity */
 } Value;
 
 typedef struct Run {
@@ -47,6 +48,7 @@ typedef struct Run {
     uint8_t first_write[CPU_NB_REGS];
     int last_load;              /* an index */
     bool has_float, has_check, has_own_check;
+    bool may_hide_trap;         /* one that no result would show */
     int count;
     Value values[MAX_VALUES];
 } Run;

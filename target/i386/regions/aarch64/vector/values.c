@@ -102,6 +102,22 @@ static void pass_on_checks(Value *value)
     }
 }
 
+/* So does an infinity, unless it is a divisor. */
+static void pass_on_traps(Run *run, Value *value)
+{
+    SseDesc desc = value->step->desc;
+
+    value->shows_trap = desc.op != SSE_FROM_INTEGER;
+    run->may_hide_trap |= value->shows_trap &&
+                          (!desc.scalar || !makes_nans(desc));
+    for (int i = 0; i < (desc.op == SSE_FDIV ? 1 : 3); i++) {
+        if (value->in[i] && value->in[i]->shows_trap && value->shows_trap &&
+            value->in[i]->step->desc.vece == desc.vece) {
+            value->in[i]->shows_trap = false;
+        }
+    }
+}
+
 static Value *add_operation(Run *run, const Step *step)
 {
     Value *in[4], *value;
@@ -177,6 +193,9 @@ static Value *add_sse(Run *run, const Step *step)
     }
     if (makes_nans(desc)) {
         pass_on_checks(value);
+    }
+    if (sse_is_float(desc) && checks_traps(run)) {
+        pass_on_traps(run, value);
     }
     /* An operation may raise a flag, and its integer operand may fault. */
     value->is_live = sse_is_float(desc);
@@ -293,6 +312,9 @@ static void find_uses(Run *run)
         }
         if (value->needs_check) {
             run->has_check = true;
+            use(value, run->count);
+        }
+        if (value->shows_trap && !run->may_hide_trap) {
             use(value, run->count);
         }
         for (int n = 0; value->is_live && n < ARRAY_SIZE(value->in); n++) {
