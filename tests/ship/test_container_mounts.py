@@ -88,7 +88,7 @@ def test_install_and_remove(host):
         '{"state": "installed", "device": "qemu-lid/emulator=shared", "podman_default": true}',
         "containers: broken; run 'qemu-lid containers install'", "3",
         "/var/cache/qemu-lid", "/var/lib/qemu-lid/bundle", "/var/lib/qemu-lid/bundle/cache",
-        "/var/lib/qemu-lid/bundle/own"]
+        "/var/lib/qemu-lid/bundle/own", "upper/cdi/qemu-lid-removed.json"]
     assert tomllib.loads(result.stderr) == {
         "containers": {"devices": ["qemu-lid/emulator=shared", {"append": True}]}}
 

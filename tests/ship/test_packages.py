@@ -98,7 +98,7 @@ def test_install_upgrade_and_removal_beside_qemu_user(debs, tmp_path, with_its_p
 
     def files():
         return set(inside("find /etc /opt /usr /var/cache /var/lib -not -path '/var/*/dpkg/*' "
-                          "-not -path '/var/*/apt/*'").splitlines())
+                          "-not -path '/var/*/apt/*' -not -path '/var/*/ldconfig/*'").splitlines())
 
     before = files()
     apt("install", *(f"/old/{name}.deb" for name in WANTED))
@@ -128,7 +128,8 @@ def test_install_upgrade_and_removal_beside_qemu_user(debs, tmp_path, with_its_p
     apt("remove", "'^qemu-lid'")
     assert files() - before == {
         "/etc/qemu-lid.conf", "/var/cache/qemu-lid", "/var/lib/qemu-lid", "/var/lib/qemu-lid/lock",
-        "/etc/cdi", *(f"/var/lib/qemu-lid/bundle{name}" for name in ("", "/cache", "/own"))}
+        "/etc/cdi", "/etc/cdi/qemu-lid-removed.json",
+        *(f"/var/lib/qemu-lid/bundle{name}" for name in ("", "/cache", "/own"))}
     apt("purge", "qemu-lid")
     assert files() - before == {"/etc/cdi"}
 

@@ -17,6 +17,9 @@
 #define OLDEST_PODMAN_MAJOR 5
 #define OLDEST_PODMAN_MINOR 4
 
+/* Podman looks for a container's devices again each time that it starts. */
+#define STAND_IN_SPEC "/etc/cdi/qemu-lid-removed.json"
+
 static const char spec_head[] =
     "{\n"
     "  \"cdiVersion\": \"0.6.0\",\n"
@@ -25,6 +28,8 @@ static const char spec_head[] =
     "{\"org.mobyproject.buildkit.device.autoallow\": \"true\"},\n"
     "  \"devices\": [{\"name\": \"" CDI_NAME "\", "
     "\"containerEdits\": {\"mounts\": [";
+
+static const char spec_tail[] = "\n  ]}}]\n}\n";
 
 static const char drop_in[] =
     "# Written by 'qemu-lid containers', which replaces any changes.\n"
@@ -60,8 +65,18 @@ static bool write_spec(const char *bundle, const char *cache)
     add_mount(spec, "bind", cache, CONTAINER_HOSTS_CACHE, READ_ONLY);
     g_string_append_c(spec, ',');
     add_mount(spec, "tmpfs", "tmpfs", CONTAINER_OWN_CACHES, IN_MEMORY);
-    g_string_append(spec, "\n  ]}}]\n}\n");
-    return write_file(CDI_SPEC, spec->str);
+    g_string_append(spec, spec_tail);
+    return tree_remove(STAND_IN_SPEC) && write_file(CDI_SPEC, spec->str);
+}
+
+/* A device must change something, so this one is an empty directory. */
+static bool write_stand_in(void)
+{
+    g_autoptr(GString) spec = g_string_new(spec_head);
+
+    add_mount(spec, "tmpfs", "tmpfs", CONTAINER_BUNDLE, "\"ro\"");
+    g_string_append(spec, spec_tail);
+    return write_file(STAND_IN_SPEC, spec->str);
 }
 
 static bool podman_takes_drop_in(void)
@@ -93,5 +108,6 @@ bool engines_configure(const char *bundle, const char *cache)
 /* Podman starts nothing while its default device has no spec. */
 bool engines_unconfigure(void)
 {
-    return tree_remove(PODMAN_DROP_IN) && tree_remove(CDI_SPEC);
+    return tree_remove(PODMAN_DROP_IN) && tree_remove(CDI_SPEC) &&
+           write_stand_in();
 }
