@@ -133,7 +133,7 @@ def test_a_bundle_that_is_mounted_by_hand(debian, entry):
         [ -e /opt/qemu-lid ] || qemu-lid bundle /opt/qemu-lid
         {"qemu-lid binfmt remove; trap 'qemu-lid binfmt install' EXIT" * bool(entry)}
         podman run --rm --pull never --arch amd64 -v /opt/qemu-lid:/opt/qemu-lid:ro {entry} \\
-            {IMAGE} /bin/sh -c '{UNAME}; cd; echo .cache/*'
+            -e HOME=/root {IMAGE} /bin/sh -c '{UNAME}; cd; echo .cache/*'
     """)
     assert result.stdout == "x86_64\n.cache/qemu-lid\n" and result.native("libc.so.6") > 0
 
