@@ -17,6 +17,7 @@ lid_ss.add(files(
   'code/checked.c',
   'code/file-writes.c',
   'io/aio.c',
+  'io/controls.c',
   'io/sockets.c',
   'io/uring-requests.c',
   'io/uring.c',
@@ -91,6 +92,7 @@ lid_ss.add(when: 'TARGET_X86_64', if_true: files(
   'x86_64/registers.c',
   'x86_64/signal-state.c',
   'x86_64/system-call.c',
+  'x86_64/vdso.c',
 ))
 if host_machine.cpu_family() == 'x86_64'
   lid_ss.add(when: 'TARGET_X86_64', if_true: files('x86_64/gates/region-gates.c'))

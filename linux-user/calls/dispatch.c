@@ -9,6 +9,7 @@
 #include "linux-user/calls/plain.h"
 #include "linux-user/calls/prctl.h"
 #include "linux-user/io/aio.h"
+#include "linux-user/io/controls.h"
 #include "linux-user/io/sockets.h"
 #include "linux-user/io/uring.h"
 #include "linux-user/limits/limits.h"
@@ -96,7 +97,9 @@ static CallHandler *const handlers[] = {
     [TARGET_NR_socket] = sockets_socket,
     [TARGET_NR_setsockopt] = sockets_setsockopt,
     [TARGET_NR_getsockopt] = sockets_getsockopt,
-    [TARGET_NR_ioctl] = sockets_ioctl,
+    [TARGET_NR_recvmmsg] = sockets_recvmmsg,
+    [TARGET_NR_ioctl] = controls_ioctl,
+    [TARGET_NR_fcntl] = controls_fcntl,
 
     [TARGET_NR_ptrace] = tracer_ptrace,
     [TARGET_NR_wait4] = tracer_wait4,
@@ -105,6 +108,7 @@ static CallHandler *const handlers[] = {
     [TARGET_NR_process_vm_readv] = plain_process_memory,
     [TARGET_NR_process_vm_writev] = plain_process_memory,
     [TARGET_NR_epoll_pwait2] = plain_epoll_pwait2,
+    [TARGET_NR_mq_notify] = plain_mq_notify,
 };
 
 abi_long calls_dispatch(CPUArchState *env, int number, abi_long arg1,

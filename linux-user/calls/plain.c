@@ -9,6 +9,7 @@
 #include "linux-user/calls/plain.h"
 #include "linux-user/io/waiting.h"
 #include "fd-trans.h"
+#include "user/signal.h"
 
 #define MOST_EVENTS_AT_ONCE 1024
 
@@ -37,6 +38,7 @@ static const PlainCall calls[] = {
     [TARGET_NR_process_vm_readv] = { __NR_process_vm_readv },
     [TARGET_NR_process_vm_writev] = { __NR_process_vm_writev },
     [TARGET_NR_quotactl_fd] = { NEWER(quotactl_fd), BIT(3) },
+    [TARGET_NR_memfd_secret] = { NEWER(memfd_secret) },
     [TARGET_NR_process_mrelease] = { NEWER(process_mrelease) },
     [TARGET_NR_futex_waitv] = { NEWER(futex_waitv) },
     [TARGET_NR_futex_wake] = { NEWER(futex_wake) },
@@ -70,7 +72,8 @@ static abi_long plain_call(const Call *call)
     }
     result = call_kernel(plain->host_number, arg[0], arg[1], arg[2], arg[3],
                          arg[4], arg[5]);
-    if (call->number == TARGET_NR_fanotify_init) {
+    if (call->number == TARGET_NR_fanotify_init ||
+        call->number == TARGET_NR_memfd_secret) {
         fd_trans_unregister(result);
     }
     return result;
@@ -118,4 +121,24 @@ abi_long plain_epoll_pwait2(const Call *call)
         guest[i].data.u64 = events[i].data.u64;
     }
     return waiting_end(&mask, result);
+}
+
+abi_long plain_mq_notify(const Call *call)
+{
+    struct sigevent event;
+
+    if (!call->arg[1]) {
+        return call_kernel(__NR_mq_notify, call->arg[0], NULL);
+    }
+    if (copy_from_user(&event, call->arg[1], sizeof(event))) {
+        return -TARGET_EFAULT;
+    }
+    if (event.sigev_notify == SIGEV_SIGNAL) {
+        event.sigev_signo = target_to_host_signal(event.sigev_signo);
+    } else if (event.sigev_notify == SIGEV_THREAD) {
+        /* The "signal" is a netlink socket, which is sent this cookie. */
+        event.sigev_value.sival_ptr =
+            call_input((uintptr_t)event.sigev_value.sival_ptr, 1);
+    }
+    return call_kernel(__NR_mq_notify, call->arg[0], &event);
 }

@@ -11,6 +11,6 @@
 /* Returns NULL unless @number is such a call. */
 CallHandler *plain_handler(int number);
 
-CallHandler plain_process_memory, plain_epoll_pwait2;
+CallHandler plain_process_memory, plain_epoll_pwait2, plain_mq_notify;
 
 #endif

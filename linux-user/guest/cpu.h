@@ -22,7 +22,10 @@ GString *guest_cpuinfo(CPUArchState *env, const char *hosts);
 /* The -cpu that shows 32-bit programs this processor. @model may be NULL. */
 char *guest_compat_cpu(CPUArchState *env, const char *model);
 
-/* Adds the callbacks' return address to the vDSO, while that is writable. */
+/* Called while the vDSO is writable. */
+void guest_prepare_vdso(vaddr vdso);
+
+/* Adds the callbacks' return address to the vDSO. */
 void guest_install_callback_stub(vaddr vdso);
 
 void guest_new_thread(CPUArchState *env);

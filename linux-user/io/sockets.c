@@ -1,5 +1,5 @@
 /*
- * Netlink, socket options and network ioctls, which need no conversion
+ * Netlink and socket options, which need no conversion, and recvmmsg
  *
  * QEMU converts those that it knows and refuses the rest. But their numbers and
  * structs are the same on the guest and the host, so the kernel can have them
@@ -8,9 +8,8 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
-#include <linux/sockios.h>
-#include <net/if.h>
 #include <sys/syscall.h>
+#include "qemu/timer.h"
 #include "linux-user/io/sockets.h"
 #include "fd-trans.h"
 
@@ -18,9 +17,6 @@ QEMU_BUILD_BUG_ON(SOL_SOCKET != TARGET_SOL_SOCKET ||
                   SO_RCVTIMEO != TARGET_SO_RCVTIMEO ||
                   SOCK_NONBLOCK != TARGET_SOCK_NONBLOCK ||
                   (int)SOCK_DGRAM != (int)TARGET_SOCK_DGRAM);
-
-#define FIRST_NETWORK_IOCTL SIOCADDRT
-#define LAST_NETWORK_IOCTL 0x8bff       /* of the wireless extensions */
 
 abi_long sockets_socket(const Call *call)
 {
@@ -62,14 +58,39 @@ abi_long sockets_getsockopt(const Call *call)
                              call_output(arg[4], sizeof(size))));
 }
 
-abi_long sockets_ioctl(const Call *call)
+/* QEMU ignores the timeout, which Linux checks after each message. */
+abi_long sockets_recvmmsg(const Call *call)
 {
-    unsigned request = call->arg[1];
+    struct timespec left;
+    Call one = *call;
+    int64_t start = get_clock();
+    unsigned count = MIN((unsigned)call->arg[2], IOV_MAX), received = 0;
+    int64_t allowed, remaining;
 
-    if (request < FIRST_NETWORK_IOCTL || request > LAST_NETWORK_IOCTL ||
-        !call_shares_addresses()) {
+    if (!call->arg[4]) {
         return call_qemu(call);
     }
-    call_output(call->arg[2], sizeof(struct ifreq));
-    return call_kernel(__NR_ioctl, call->arg[0], request, call->arg[2]);
+    if (copy_from_user(&left, call->arg[4], sizeof(left))) {
+        return -TARGET_EFAULT;
+    }
+    if (left.tv_sec < 0 || (uint64_t)left.tv_nsec >= NANOSECONDS_PER_SECOND) {
+        return -TARGET_EINVAL;
+    }
+    allowed = MIN(left.tv_sec, UINT32_MAX) * NANOSECONDS_PER_SECOND +
+              left.tv_nsec;
+    one.arg[2] = MIN(count, 1);
+    do {
+        abi_long result = call_qemu(&one);
+
+        if (result <= 0) {
+            return received ?: result;
+        }
+        remaining = MAX(allowed - (get_clock() - start), 0);
+        left.tv_sec = remaining / NANOSECONDS_PER_SECOND;
+        left.tv_nsec = remaining % NANOSECONDS_PER_SECOND;
+        copy_to_user(call->arg[4], &left, sizeof(left));
+        one.arg[1] += sizeof(struct target_mmsghdr);
+        one.arg[3] |= one.arg[3] & MSG_WAITFORONE ? MSG_DONTWAIT : 0;
+    } while (++received < count && remaining);
+    return received;
 }

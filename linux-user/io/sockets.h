@@ -1,5 +1,5 @@
 /*
- * Netlink, socket options and network ioctls, which need no conversion
+ * Netlink and socket options, which need no conversion, and recvmmsg
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -9,6 +9,6 @@
 #include "linux-user/task/call.h"
 
 CallHandler sockets_socket, sockets_setsockopt, sockets_getsockopt,
-            sockets_ioctl;
+            sockets_recvmmsg;
 
 #endif

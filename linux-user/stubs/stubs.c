@@ -233,7 +233,7 @@ void lid_fork_done(bool child)
 {
 }
 
-void guest_install_callback_stub(vaddr vdso)
+void guest_prepare_vdso(vaddr vdso)
 {
 }
 
