@@ -14,7 +14,7 @@ CASES = [f"{path.stem}:{name}" for path in sorted(HERE.glob("*.c"))
 # These need no more of the kernel than qemu-aarch64 passes on.
 NESTED = [case for case in CASES if re.match(
     r"seccomp|limits:(?!stack)|libraries:(under_a_filter|rest)|robust:thread|clone:clone3"
-    r"|identity:(cpuinfo|program)|calls:receive", case)]
+    r"|identity:(cpuinfo|program)|calls:processor", case)]
 
 
 def compare(emulator, program, case):
