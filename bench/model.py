@@ -26,6 +26,7 @@ class Setup:
 
     lid: str = "auto"
     cache: Cache = Cache.WARM
+    emulates_libraries: bool = False  # those that the workload is about
 
 
 DEFAULTS = Setup()

@@ -55,7 +55,11 @@ def doubt_in(reports: list[Any], workload: Workload, column: Column) -> str | No
     libraries = [library for report in reports for library in report["libraries"]]
     for soname in workload.native_libraries if column.setup.lid != "none" else ():
         found = [library for library in libraries if library["soname"] == soname]
-        if not any(library["mode"] == "native" and library["calls"] for library in found):
+        is_native = any(library["mode"] == "native" and library["calls"] for library in found)
+        if column.setup.emulates_libraries:
+            if is_native:
+                return f"{soname} was not emulated"
+        elif not is_native:
             reasons = [library["reason"] for library in found if "reason" in library]
             return ": ".join([f"no native calls to {soname}", *reasons[:1]])
     if workload.execs and len({report["program"] for report in reports}) < 2:
@@ -131,7 +135,8 @@ class Measurement:
         """The programs that the workload runs, and Python's modules, stand for the whole root."""
         modules = column.system.find("usr/lib/python3*/lib-dynload")
         result = subprocess.run([Path(column.prefix[0]).with_name("qemu-lid"), "cache", "compile",
-                                 "--json", "--dir", self.compiled, modules, *sorted(programs)],
+                                 "--json", "--dir", self.compiled, modules,
+                                 *filter(os.path.isabs, sorted(programs))],
                                 env={**BASE_ENVIRONMENT, **column.env}, capture_output=True)
         if result.returncode or not json.loads(result.stdout)["blocks"]:
             raise Failure(f"cache compile stored nothing: {result.stderr.decode()}")

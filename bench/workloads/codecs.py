@@ -26,7 +26,8 @@ EVENTS = 'import sys, yaml; print(yaml.CLoader(open(sys.argv[1], "rb")).raw_pars
 def codec(name: str, title: str, soname: str, command: Command, lid: str = "auto") -> Workload:
     targets = [NEAR_NATIVE, within(1, "emulated")]
     return Workload(name, command, [Row(name, title, targets)], ours=Setup(lid),
-                    variants={"emulated": Setup("libc,libm")}, native_libraries=[soname])
+                    variants={"emulated": Setup("libc,libm", emulates_libraries=True)},
+                    native_libraries=[soname])
 
 
 def opt_in(name: str, title: str, soname: str, command: Command) -> Workload:

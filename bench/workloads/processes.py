@@ -49,7 +49,7 @@ def make(system: System) -> list[str | Path]:
 
 
 def image_build(system: System) -> list[Path | int]:
-    return [system.program("dash"), PROGRAMS / "image-build.sh", system.root,
+    return [system.program("dash"), PROGRAMS / "image-build.sh", system.root / "usr",
             system.input(inputs.debian_package, 100, "deb"), system.size(20, 1),
             system.input(inputs.configure_script, system.size(12, 2), "sh"),
             system.input(inputs.c_source, 1, "c")]

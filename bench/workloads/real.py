@@ -1,11 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """Large programs whose hot code no LID can reach, with our defaults and a warm cache."""
 
+import subprocess
+import sys
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from bench import PROGRAMS, inputs
+from bench import BUILD, PROGRAMS, inputs
 from bench.meters import self_timed
 from bench.model import Command, Group, Row, Workload, within
 from bench.system import System
@@ -30,6 +32,13 @@ def r_environment(system: System) -> Mapping[str, str]:
 
 def numpy(system: System) -> list[Path | int]:
     return [system.program("python3"), PROGRAMS / "matrix_product.py", system.size(1000, 200)]
+
+
+def with_fetched_blas(system: System) -> Mapping[str, str]:
+    wheel, store = system.wheel(NUMPY), system.directory / "native-builds"
+    if not store.exists():
+        subprocess.run([BUILD / "qemu-lid", "fetch", "--into", store, wheel], stdout=sys.stderr)
+    return {"PYTHONPATH": str(wheel), "QEMU_LID_LIBS": str(store)}
 
 
 def rustc(system: System) -> list[str | Path]:
@@ -63,6 +72,9 @@ WORKLOADS = [
             environment=r_environment, portable=False),
     replace(real("numpy", "A NumPy wheel's own BLAS: a 1000×1000 matrix product", numpy),
             environment=lambda system: {"PYTHONPATH": str(system.wheel(NUMPY))}, meter=self_timed),
+    replace(real("numpy-fetched", "The same, after qemu-lid fetch", numpy, 1.15),
+            environment=with_fetched_blas, meter=self_timed, with_box64=False,
+            native_libraries=["libscipy_openblas64_-ff651d7f.so"]),
     replace(real("rustc", "rustc -O on a small generic library", rustc, 2.5), portable=False),
     real("javac", "javac on 30 classes", javac, 3),
     replace(real("x264", "x264 on 120 frames of 640×360", x264), portable=False),

@@ -25,8 +25,7 @@ static bool passes_unchanged(const LidValue *value, const LidLocation *guest,
     case LID_SIGNED:
     case LID_FLOAT:
     case LID_POINTER:
-        /* The ABIs disagree on who extends a narrow integer. */
-        return value->size >= 4 && guest->pieces[0].kind != LID_PLACE_STACK &&
+        return guest->pieces[0].kind != LID_PLACE_STACK &&
                guest->pieces[0].kind == host->pieces[0].kind &&
                guest->pieces[0].index == host->pieces[0].index;
     default:
@@ -54,7 +53,9 @@ static LidPlan *lower(const LidFile *file, const LidStub *stub)
     for (unsigned i = 0; i < stub->param_count; i++) {
         const LidValue *param = &lid_params(file, stub)[i];
 
-        plan->is_direct &= passes_unchanged(param, &plan->guest.params[i],
+        /* Callers extend a narrow result; on arguments the ABIs disagree. */
+        plan->is_direct &= param->size >= 4 &&
+                           passes_unchanged(param, &plan->guest.params[i],
                                             &plan->host.params[i]);
         plan->va_lists += param->kind == LID_VA_LIST;
         if (param->flags & LID_VALUE_PRINTF) {
