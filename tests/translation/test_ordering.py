@@ -127,3 +127,10 @@ def test_only_real_installed_directories_count(emulator, program, prefix, name, 
     (emulator.scratch / "link").symlink_to("root")
     flags = ["-L", emulator.scratch / prefix] if prefix else []
     assert orderings(emulator, program, flags, ["file", data]) == {ordered}
+
+
+@pytest.mark.parametrize("cpu", ["cortex-a72", "neoverse-n1", "neoverse-v1"])
+def test_aligned_vector_moves_are_atomic(tmp_path, program, monkeypatch, cpu):
+    monkeypatch.setenv("LID_OUTER_CPU", cpu)
+    result = Emulator("aarch64", tmp_path).same_as_direct(program("atomic-moves", "-O2"))
+    assert result.stdout.startswith("0 torn") and result.stdout.count("a fault") == 3

@@ -44,6 +44,9 @@ enum {
     BR = 0xd61f0000, BLR = 0xd63f0000, RET = 0xd65f03c0,
     BTI_C = 0xd503245f, BTI_J = 0xd503249f,
 
+    LDXP = 0xc87f0000, STXP = 0xc8200000,
+    EXCLUSIVE_PAIR_MASK = 0xffa08000,   /* makes an STXP of both */
+
     DMB_ISH = 0xd5033bbf, DMB_ISHLD = 0xd50339bf, DMB_ISHST = 0xd5033abf,
     CFINV = 0xd500401f, MRS_NZCV = 0xd53b4200, MSR_NZCV = 0xd51b4200,
     MRS_FPSR = 0xd53b4420,

@@ -156,7 +156,7 @@ void access_place(uint32_t kind, MemOp size, Reg data, Place place);
 bool must_order(void);
 void load(Reg to, MemOp memop, MemOp result_size);
 void store(Reg value, MemOp size);
-void note_misaligned_access(vaddr pc);
+void note_access_fault(vaddr pc);
 
 /* operands.c */
 

@@ -86,12 +86,12 @@ static void withdraw(const TranslationBlock *tb)
     tb_cache_withdraw(tb, entry, JUMP | (exit - entry) >> 2);
 }
 
-static void avoid_misaligned_access(uintptr_t host_pc, vaddr pc)
+static void avoid_access(uintptr_t host_pc, vaddr pc)
 {
     WITH_MMAP_LOCK_GUARD() {
         TranslationBlock *tb = tcg_tb_lookup(host_pc);
 
-        note_misaligned_access(pc);
+        note_access_fault(pc);
         if (tb_cache_contains(tb->tc.ptr)) {
             withdraw(tb);
         } else {
@@ -127,8 +127,9 @@ bool regions_absorb_fault(CPUState *cpu, const siginfo_t *info,
         return false;
     }
     flags.word = row[1] >> R_RECIPE_OP_LENGTH;
-    if (info->si_signo == SIGBUS && info->si_code == BUS_ADRALN) {
-        avoid_misaligned_access(host->pc, row[0]);
+    if ((info->si_signo == SIGBUS && info->si_code == BUS_ADRALN) ||
+        (*(const uint32_t *)host->pc & EXCLUSIVE_PAIR_MASK) == STXP) {
+        avoid_access(host->pc, row[0]);
     } else if (!flags.replay) {
         return false;
     }

@@ -13,18 +13,18 @@
 #define STLR 0x089ffc00
 #define LDAPUR_OR_STLUR 0x19000000
 
-/* The instructions whose acquire or release access has faulted. */
-static GHashTable *misaligned;
+/* The instructions whose ordered, atomic or exclusive access has faulted. */
+static GHashTable *faulted;
 
-void note_misaligned_access(vaddr pc)
+void note_access_fault(vaddr pc)
 {
-    misaligned = misaligned ?: g_hash_table_new(NULL, NULL);
-    g_hash_table_add(misaligned, (void *)pc);
+    faulted = faulted ?: g_hash_table_new(NULL, NULL);
+    g_hash_table_add(faulted, (void *)pc);
 }
 
-bool has_misaligned_access(vaddr pc)
+bool access_has_faulted(vaddr pc)
 {
-    return misaligned && g_hash_table_contains(misaligned, (void *)pc);
+    return faulted && g_hash_table_contains(faulted, (void *)pc);
 }
 
 static bool fits_short(MemOp size, int64_t offset)
@@ -116,7 +116,7 @@ bool must_order(void)
 static bool may_acquire_or_release(void)
 {
     return must_order() && technique_on(TECHNIQUE_ORDERING) &&
-           !has_misaligned_access(emitter.first_pc);
+           !access_has_faulted(emitter.first_pc);
 }
 
 static bool has_offsets(uint32_t kind)

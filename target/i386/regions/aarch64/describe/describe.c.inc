@@ -248,7 +248,7 @@ static bool can_be_atomic(const Insn *insn)
 {
     const InsnDetail *d = &insn->detail;
 
-    return (cpuinfo & CPUINFO_LSE) && !has_misaligned_access(insn->pc) &&
+    return (cpuinfo & CPUINFO_LSE) && !access_has_faulted(insn->pc) &&
            d->b.kind != HIGH_BYTE && d->op != DO_NEG && d->op != DO_NOT &&
            d->op != DO_ADC && d->op != DO_SBB;
 }

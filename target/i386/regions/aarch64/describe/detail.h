@@ -134,6 +134,6 @@ typedef struct InsnDetail {
 } InsnDetail;
 
 /* Whether an ordered access by the instruction at @pc has faulted. */
-bool has_misaligned_access(vaddr pc);
+bool access_has_faulted(vaddr pc);
 
 #endif

@@ -51,6 +51,7 @@ typedef struct VectorInsn {
     bool has_memory;
     bool clears_high_lane;
     bool is_atomic;
+    bool is_exclusive;          /* which makes it atomic without FEAT_LSE2 */
     bool is_float;
 } VectorInsn;
 

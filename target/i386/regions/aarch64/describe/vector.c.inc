@@ -205,10 +205,11 @@ static bool describe_vector(DisasContext *s, X86DecodedInsn *decode,
     if (insn->has_memory && sse_needs_alignment(s, decode, insn->memory_size)) {
         insn->alignment = memop_size(insn->memory_size);
         insn->is_atomic = sse_needs_atomic_pair(&sse, insn->memory_size);
+        insn->is_exclusive = insn->is_atomic && !(cpuinfo & CPUINFO_LSE2);
     }
     /* A replay needs the flags, as a fault does. */
     d->may_fault |= s->flags & HF_SSE_TRAPS_MASK ? insn->is_float
                     : makes_nans(sse.desc) && !(s->flags & HF_SSE_CAREFUL_MASK);
     note_registers(d);
-    return !insn->is_atomic || (cpuinfo & CPUINFO_LSE2);
+    return !insn->is_exclusive || !access_has_faulted(s->base.pc_next);
 }

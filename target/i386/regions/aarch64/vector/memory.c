@@ -106,6 +106,38 @@ static void access_both_lanes(uint32_t kind, Reg low, Reg high)
                 AT_OFFSET);
 }
 
+/* The pair is one access if the store succeeds, so a load writes it back. */
+static void access_exclusively(uint32_t kind, Reg base)
+{
+    Reg failed = base == ADDRESS ? SUM : ADDRESS;
+    Label *again = new_label();
+
+    if (failed == SUM) {
+        define(SUM, 64);
+    }
+    place_label(again);
+    put(LDXP | base << 5 | (kind == LOAD ? T1 << 10 | T0 : failed << 10 | ZR));
+    put(STXP | failed << 16 | T1 << 10 | base << 5 | T0);
+    put_to(CBZ | IF_NOT_ZERO | failed, again);
+}
+
+static Place locate_pair(const InsnDetail *d)
+{
+    return locate(&d->address, MO_64,
+                  d->vector->is_exclusive ? NO_OFFSET : PAIR_OFFSET);
+}
+
+/* Moves T0 and T1. With FEAT_LSE2 a pair of general registers is one access. */
+static void access_atomically(uint32_t kind, Place place)
+{
+    may_fault();
+    if (emitter.insn->detail.vector->is_exclusive) {
+        access_exclusively(kind, place.base);
+    } else {
+        access_pair(kind, MO_64, T0, T1, place.base, place.offset, AT_OFFSET);
+    }
+}
+
 void load_both_lanes(Reg low, Reg high)
 {
     const InsnDetail *d = &emitter.insn->detail;
@@ -130,12 +162,8 @@ void load_lane(Reg to, MemOp size, int lane)
         move_to_vector(size, to, T0);
         return;
     }
-    /* With FEAT_LSE2 a pair of general registers is one access. */
     if (d->vector->is_atomic && !is_constant(&d->address)) {
-        Place place = locate(&d->address, MO_64, PAIR_OFFSET);
-
-        may_fault();
-        access_pair(LOAD, MO_64, T0, T1, place.base, place.offset, AT_OFFSET);
+        access_atomically(LOAD, locate_pair(d));
         move_to_vector(MO_64, to, T0);
         op(INS_HIGH_FROM_GPR, MO_32, to, T1, 0);
     } else {
@@ -160,12 +188,11 @@ void store_lanes(MemOp size, Reg low, Reg high)
         put(DMB_ISHST);
     }
     if (d->vector->is_atomic) {
-        Place place = locate(&d->address, MO_64, PAIR_OFFSET);
+        Place place = locate_pair(d);
 
         move_from_vector(MO_64, T0, low);
         op(UMOV_HIGH, MO_32, T1, low, 0);
-        may_fault();
-        access_pair(STORE, MO_64, T0, T1, place.base, place.offset, AT_OFFSET);
+        access_atomically(STORE, place);
         return;
     }
     if (size == MO_256) {

@@ -364,6 +364,10 @@ static bool can_wait(const Insn *insn)
 
 static bool is_worth_joining(const Run *run, const VectorInsn *insn)
 {
+    /* A fault names the run's first instruction as the one to avoid. */
+    if (insn->is_exclusive) {
+        return false;
+    }
     /* A load would keep earlier results out of the registers they replace. */
     return run->has_float || !insn->has_memory || !(run->read & run->written);
 }
