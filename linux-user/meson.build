@@ -13,6 +13,7 @@ lid_ss.add(files(
   'clone/borrow.c',
   'clone/clone.c',
   'clone/fork.c',
+  'clone/thread-end.c',
   'clone/vfork.c',
   'code/checked.c',
   'code/file-writes.c',

@@ -12,4 +12,8 @@ void thread_inherit(TaskState *child, const TaskState *parent);
 /* In the thread, before its first instruction. */
 void thread_start(CPUArchState *env);
 
+/* Returns when the thread has called thread_end(). */
+void thread_run(CPUArchState *env);
+G_NORETURN void thread_end(void);
+
 #endif

@@ -46,7 +46,7 @@ void spare_prepare(void)
     if (qatomic_read(&image)) {
         return;
     }
-    /* This loads the unwinder, without which no thread could exit. */
+    /* This loads the unwinder, without which the first thread cannot exit. */
     backtrace(&frame, 1);
     path = location_is_static() ? g_strdup("/proc/self/exe") :
            g_strconcat(location_self(), "-static", NULL);

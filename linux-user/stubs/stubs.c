@@ -8,6 +8,7 @@
 #include "qemu/osdep.h"
 #include <linux/binfmts.h>
 #include "qemu.h"
+#include "user/cpu_loop.h"
 #include "elf.h"
 #include "user-internals.h"
 #include "exec/page-protection.h"
@@ -158,6 +159,16 @@ void thread_inherit(TaskState *child, const TaskState *parent)
 
 void thread_start(CPUArchState *env)
 {
+}
+
+void thread_run(CPUArchState *env)
+{
+    cpu_loop(env);
+}
+
+void thread_end(void)
+{
+    pthread_exit(NULL);
 }
 
 pid_t vfork_fork(CPUArchState *env, unsigned int flags)

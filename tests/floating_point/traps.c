@@ -17,7 +17,8 @@ enum { DEFAULT = 0x1f80, DENORMAL = 0x02, INEXACT = 0x20, MASK_SHIFT = 7 };
 
 static const double operands[][2] = {
     { 1, 2 }, { 1, 3 }, { 1, 0 }, { 0, 0 }, { 1, -1 }, { 1, NAN }, { 1, 1e300 },
-    { DBL_MAX, 0.3 }, { DBL_MIN, 3 }, { 1, DBL_MAX }, { 1, 0x1.000007f7fffffp0 },
+    { DBL_MAX, 0.3 }, { DBL_MIN, 3 }, { 1, DBL_MAX },
+    { 1, 0x1.000007f7fffffp0 },
 };
 
 static const char *site;

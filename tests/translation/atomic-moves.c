@@ -11,7 +11,10 @@
 
 #define ROUNDS 200000
 
-static volatile __m128i shared;
+/* Each use is one move, being volatile. */
+typedef volatile __m128i Vector;
+
+static Vector shared;
 
 static void *flip(void *unused)
 {
@@ -27,8 +30,7 @@ static void allow(int sig, siginfo_t *info, void *context)
     mprotect(info->si_addr, 4096, PROT_READ | PROT_WRITE);
 }
 
-static void __attribute__((noipa)) add(volatile __m128i *to,
-                                       volatile __m128i *from)
+static void __attribute__((noipa)) add(Vector *to, Vector *from)
 {
     *to = *from + _mm_set_epi64x(1, 2);
 }
@@ -38,8 +40,8 @@ int main(void)
     static const int protections[] = {
         PROT_READ | PROT_WRITE, PROT_READ, PROT_NONE, PROT_READ | PROT_WRITE
     };
-    __m128i *page = mmap(NULL, 4096, PROT_READ | PROT_WRITE,
-                         MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    Vector *page = mmap(NULL, 4096, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     pthread_t thread;
     long torn = 0;
 

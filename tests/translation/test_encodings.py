@@ -9,8 +9,8 @@ EMULATED = ["-lid", "none"]
 # SSE4a, SHA, VAES, VPCLMULQDQ and CMPccXADD, which QEMU has and the real CPU may lack.
 OPTIONAL = re.compile(r"(66|f2)(48|f2)?0f7[89]|(66)?f[23](48)?0f2b|(4.|67)?0f3(8c[89a-d]|acc)"
                       r"|c4e2.[5d]d[c-f]|c4e3.[5d]44|c4e2.[19]e")
-# QEMU lacks GFNI, INVPCID and many newer VEX encodings.
-MISSING = re.compile(r"66(48)?0f3(882|8cf|ac[ef])|c4")
+# QEMU lacks GFNI, INVPCID, MOVDIRI, MOVDIR64B and many newer VEX encodings.
+MISSING = re.compile(r"66(48)?0f3(882|8cf|8f8|ac[ef])|(4.|67)?0f38f9|c4")
 STEPS = [pytest.param(7, id="sample"), pytest.param(1, id="all", marks=pytest.mark.long)]
 
 

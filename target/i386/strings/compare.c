@@ -117,7 +117,7 @@ unsigned matches(Bytes a, int a_length, Bytes b, unsigned b_valid,
         return bits_of(found, words) & b_valid;
     case EQUAL_EACH:
         return (bits_of(equal(a, b, words), words) & a_valid & b_valid) |
-               (all & ~a_valid & ~b_valid);
+               (~(a_valid | b_valid) & all);
     default:
         /* A match may run on past the end of the vector. */
         for (int i = 0; i < a_length && starts; i++) {

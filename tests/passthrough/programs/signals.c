@@ -205,6 +205,7 @@ static int kill_during(void (*body)(void), int number)
 
 static void fatal_signals_kill(void)
 {
+    signal(SIGHUP, SIG_DFL);    /* the tests may run under nohup */
     SHOW(kill_during(spin_forever, SIGTERM));
     SHOW(kill_during(spin_forever, SIGSEGV));
     SHOW(kill_during(block_forever, SIGHUP));
