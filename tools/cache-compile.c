@@ -149,12 +149,12 @@ static int by_worth(const void *first, const void *second)
 static void print_summary(const Batch *batch, const char *dir, bool json)
 {
     g_autoptr(GString) out = g_string_new("{\"directory\": ");
-    unsigned skipped = batch->total - batch->compiled - batch->current;
+    unsigned file_count = batch->total;
 
     if (!json) {
         printf("%u files compiled, %u current, %u skipped; %" PRIu64
                " new blocks\n", batch->compiled, batch->current,
-               skipped, batch->blocks);
+               file_count - batch->compiled - batch->current, batch->blocks);
         return;
     }
     lid_json_string(out, dir);

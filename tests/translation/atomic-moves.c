@@ -58,9 +58,9 @@ int main(void)
     printf("%ld torn\n", torn);
 
     for (int i = 0; i < 4; i++) {
-        mprotect(page, 4096, protections[i]);
+        mprotect((void *)page, 4096, protections[i]);
         add(&shared, page);
-        mprotect(page, 4096, protections[i]);
+        mprotect((void *)page, 4096, protections[i]);
         add(page, &shared);
         printf("%lld %lld\n", page[0][0], page[0][1]);
     }
