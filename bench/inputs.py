@@ -142,13 +142,15 @@ def xml_tree(entries: int) -> str:
 def configure_script(checks: int) -> str:
     headers = "stdio stdlib string unistd fcntl errno signal time math dirent poll absent".split()
     functions = "fork mmap strdup getline pipe2 strlcpy qsort_r accept4 memmem absent".split()
-    return subprocess.check_output(["autoconf", "-"], text=True, input=f"""
+    source = f"""
         AC_INIT([sample], [1])
         AC_PROG_CC
         AC_CHECK_HEADERS([{" ".join(f"{name}.h" for name in headers[:checks])}])
         AC_CHECK_FUNCS([{" ".join(functions[:checks])}])
         AC_CONFIG_FILES([Makefile])
-        AC_OUTPUT""")
+        AC_OUTPUT"""
+    with tempfile.TemporaryDirectory() as directory:  # for autoconf's cache
+        return subprocess.check_output(["autoconf", "-"], text=True, input=source, cwd=directory)
 
 
 def debian_package(files: int) -> bytes:
