@@ -82,6 +82,10 @@ elif get_option('static')
   build_qemu += '--static'
   emulator_names += 'qemu-x86_64-static'
 endif
+if host_machine.cpu_family() == 'x86_64' and not get_option('stock')
+  build_qemu += ['--guest', 'aarch64']
+  emulator_names += 'qemu-aarch64'
+endif
 compat_names = []
 if get_option('i386') and not get_option('stock')
   build_qemu += ['--compat', 'i386']

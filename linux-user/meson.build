@@ -95,6 +95,7 @@ lid_ss.add(when: 'TARGET_X86_64', if_true: files(
   'x86_64/system-call.c',
   'x86_64/vdso.c',
 ))
+subdir('aarch64')
 if host_machine.cpu_family() == 'x86_64'
   lid_ss.add(when: 'TARGET_X86_64', if_true: files('x86_64/gates/region-gates.c'))
 endif

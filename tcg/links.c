@@ -38,7 +38,8 @@ typedef struct TableLink {
 } TableLink;
 
 LinkStubs link_stubs;
-bool links_in_use, regions_in_use;
+bool links_in_use, regions_in_use, regions_use_frame;
+int region_env_bias;
 uint32_t region_features;
 bool (*region_is_boundary)(vaddr pc);
 GArray *block_exits;
@@ -239,7 +240,7 @@ void links_begin(CPUState *cpu)
         memcpy(thread->host_stubs, link_stubs.host, sizeof(link_stubs.host));
     }
     /* The dispatcher has already looked for requests, so keep a late one. */
-    if (links_in_use && (EXITS_USE_RETURN_STACK || regions_in_use) &&
+    if (links_in_use && (EXITS_USE_RETURN_STACK || regions_use_frame) &&
         return_stack_open(&thread->returns) && cpu_loop_exit_requested(cpu)) {
         return_stack_close(&thread->returns);
     }
@@ -303,10 +304,23 @@ static void invalidate_returns(CPUState *cpu)
     links_interrupt(cpu);
 }
 
+/* The thread empties its ring when it enters its mode again. */
+static void leave_mode(CPUState *cpu)
+{
+    qatomic_set(&cpu->neg.links.mode, NULL);
+    /* Pairs with the barrier in cpu_handle_interrupt(). */
+    smp_wmb();
+    qatomic_set(&cpu->neg.icount_decr.u16.high, -1);
+}
+
 bool links_need_dispatcher(CPUState *cpu)
 {
-    return qatomic_read(&cpu->neg.links.returns.is_stale) &&
-           cpu->neg.links.returns.start;
+    const ThreadLinks *thread = &cpu->neg.links;
+
+    if (!thread->returns.start) {
+        return regions_in_use && !qatomic_read(&thread->mode);
+    }
+    return qatomic_read(&thread->returns.is_stale);
 }
 
 void links_end_thread(CPUState *cpu)
@@ -364,7 +378,11 @@ void links_forget(const TranslationBlock *tb)
     if (tb->is_region) {
         QEMU_LOCK_GUARD(&qemu_cpu_list_lock);
         CPU_FOREACH(cpu) {
-            invalidate_returns(cpu);
+            if (regions_use_frame) {
+                invalidate_returns(cpu);
+            } else {
+                leave_mode(cpu);
+            }
         }
     }
 }
@@ -412,10 +430,7 @@ void links_forget_range(uint64_t start, uint64_t last)
     /* A thread still in that code may write its ring, until it next polls. */
     CPU_FOREACH(cpu) {
         empty_ring(&cpu->neg.links);
-        qatomic_set(&cpu->neg.links.mode, NULL);
-        /* Pairs with the barrier in cpu_handle_interrupt(). */
-        smp_wmb();
-        qatomic_set(&cpu->neg.icount_decr.u16.high, -1);
+        leave_mode(cpu);
         invalidate_returns(cpu);
     }
 }

@@ -12,6 +12,16 @@
 
 /* Fixed by regions_init(), before the prologue is generated. */
 extern bool regions_in_use;
+/*
+ * Whether they keep the guest's registers otherwise than TCG's blocks do, and
+ * poll by touching the return stack.
+ */
+extern bool regions_use_frame;
+/*
+ * If not 0, every block on an x86-64 host is entered with RSI this far above
+ * env, so that regions reach more of it with short displacements.
+ */
+extern int region_env_bias;
 /* What the code generator uses of this host, beyond cpuinfo. */
 extern uint32_t region_features;
 

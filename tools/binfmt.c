@@ -121,7 +121,7 @@ static int check_interpreter(const Binfmt *binfmt, const char *path)
     if (matches || (is_guests && !is_private(binfmt))) {
         return tool_fail(EXIT_FAILURE, "refusing to install on an %s host: "
                          "every program, the emulator included, would be sent "
-                         "to %s", guest_machine.name, path);
+                         "to %s", guest_machine->name, path);
     }
     if (strpbrk(path, ":\n")) {
         return tool_fail(EXIT_FAILURE, "the interpreter's path may not contain "
@@ -148,7 +148,7 @@ static int install_entry(const Binfmt *binfmt)
         location_absolute(binfmt->interpreter ?: tool_static_emulator() ?:
                           tool_emulator(), NULL);
     const char *flags = location_would_miss_argv0(path) ? "OCF" : "POCF";
-    uint16_t machine = guest_machine.abi->machine;
+    uint16_t machine = guest_machine->abi->machine;
     g_autofree char *rule =
         g_strdup_printf(":" ENTRY ":M::" BINFMT_MAGIC ":" BINFMT_MASK ":%s:%s",
                         machine & 0xff, machine >> 8, path, flags);
@@ -171,7 +171,7 @@ static GPtrArray *find_rivals(const Binfmt *binfmt)
     g_autoptr(GDir) directory = g_dir_open(binfmt->mount, 0, NULL);
     g_autofree char *magic =
         g_strdup_printf("^magic 7f454c4602.{26}%04x",
-                        GUINT16_TO_BE(guest_machine.abi->machine));
+                        GUINT16_TO_BE(guest_machine->abi->machine));
     const char *name;
 
     while (directory && (name = g_dir_read_name(directory))) {
@@ -231,7 +231,7 @@ static int print_status(const Binfmt *binfmt)
         }
         for (guint i = 0; i < rivals->len; i++) {
             printf("%s also takes %s programs; the latest entry wins\n",
-                   (char *)rivals->pdata[i], guest_machine.name);
+                   (char *)rivals->pdata[i], guest_machine->name);
         }
     }
     return strcmp(state, "enabled") ? EXIT_INACTIVE : EXIT_SUCCESS;

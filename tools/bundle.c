@@ -188,8 +188,8 @@ static void copy_store(Bundle *bundle, const char *store)
 
 static void fill(Bundle *bundle, const LidCatalog *catalog)
 {
-    const char *name = guest_machine.installed_name;
-    const char *stock_name = guest_machine.stock_name;
+    const char *name = guest_machine->installed_name;
+    const char *stock_name = guest_machine->stock_name;
     g_autofree char *alias = g_build_filename(bundle->root, "bin", stock_name,
                                               NULL);
     g_autofree char *newer_libc = location_of_part(NEWER_LIBC);

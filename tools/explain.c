@@ -133,7 +133,7 @@ static void explain(Explanation *explanation, const NeededLibrary *library,
         explanation->reason = g_strdup("the guest's loader cannot find it");
         explanation->fix = g_strdup_printf("install its %s package, or name "
                                            "the sysroot with -L",
-                                           guest_machine.name);
+                                           guest_machine->name);
         return;
     }
     soname = lid_library_name(elf, library->path);
@@ -242,7 +242,7 @@ static char *find_elf(const char *name)
     close(fd);
     if (!is_guest && (program_resolve(&request, &script) || script.fd < 0)) {
         tool_fail(0, "%s is not an %s program, nor a script for one", path,
-                  guest_machine.name);
+                  guest_machine->name);
         return NULL;
     }
     return realpath(is_guest ? path : script.path, NULL);

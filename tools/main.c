@@ -12,6 +12,8 @@
 #include "linux-user/settings/settings.h"
 #include "tools/tool.h"
 
+const GuestMachine *guest_machine = &guest_x86_64;
+
 static const struct {
     const char *name;
     int (*run)(int argc, char **argv);
@@ -31,9 +33,9 @@ static const struct {
 static char *find_emulator(const char *suffix)
 {
     g_autofree char *installed =
-        g_strconcat("bin/", guest_machine.installed_name, suffix, NULL);
+        g_strconcat("bin/", guest_machine->installed_name, suffix, NULL);
     g_autofree char *built =
-        g_strconcat(guest_machine.stock_name, suffix, NULL);
+        g_strconcat(guest_machine->stock_name, suffix, NULL);
     char *path = location_in_prefix(installed);
 
     if (access(path, X_OK) < 0) {

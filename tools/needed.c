@@ -95,7 +95,7 @@ GPtrArray *needed_libraries(const char *program, const char *sysroot)
     if (!elf || !lid_elf_info(elf)->needed->len) {
         return g_steal_pointer(&libraries);
     }
-    loader = lid_elf_info(elf)->interpreter ?: guest_machine.loader;
+    loader = lid_elf_info(elf)->interpreter ?: guest_machine->loader;
     listing = ask_loader(loader, program, sysroot);
     if (!listing) {
         return NULL;

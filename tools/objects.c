@@ -37,7 +37,7 @@ static bool is_guests(const char *path)
         close(fd);
     }
     return !memcmp(header.e_ident, ELFMAG, SELFMAG) &&
-           header.e_machine == guest_machine.abi->machine &&
+           header.e_machine == guest_machine->abi->machine &&
            (header.e_type == ET_EXEC || header.e_type == ET_DYN);
 }
 
@@ -138,7 +138,7 @@ static void add_with_needs(Finder *finder, const char *path)
             search_in(getenv("LD_LIBRARY_PATH"), origin, name) ?:
             search_in(info->run_path, origin, name) ?:
             search_loaders_cache(name) ?:
-            search_in(guest_machine.library_path, origin, name);
+            search_in(guest_machine->library_path, origin, name);
 
         if (library) {
             add_with_needs(finder, library);
@@ -217,7 +217,7 @@ GArray *find_objects(char **paths)
             add_with_needs(&finder, *paths);
         } else {
             tool_fail(0, "%s: skipped: it is not an %s program or library",
-                      *paths, guest_machine.name);
+                      *paths, guest_machine->name);
         }
     }
     return g_steal_pointer(&objects);

@@ -96,7 +96,7 @@ int ahead_load(int fd)
     if (!cache_stores.user_dir) {
         fail("the cache cannot be used; -d tbcache says why");
     }
-    if (!info || info->machine != guest_machine.abi->machine) {
+    if (!info || info->machine != guest_machine->abi->machine) {
         fail("its ELF header is damaged");
     }
     first = info->start & TARGET_PAGE_MASK;

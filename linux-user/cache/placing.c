@@ -69,7 +69,7 @@ static Layout layout_of(int fd)
     if (size >= sizeof(head.header) && pread(fd, &head, size, 0) == size &&
         !memcmp(head.header.e_ident, ELFMAG, SELFMAG) &&
         head.header.e_type == ET_DYN &&
-        head.header.e_machine == guest_machine.abi->machine) {
+        head.header.e_machine == guest_machine->abi->machine) {
         layout.identity = tbc_object_identity(&head, status.st_size);
         measure(fd, &head.header, &layout);
     }

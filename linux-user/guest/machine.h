@@ -19,6 +19,7 @@ typedef struct GuestMachine {
     const char *library_path;   /* the usual ones, with colons */
     const char *stock_name;     /* of QEMU's emulator, and of ours when built */
     const char *installed_name; /* which leaves that to the distribution */
+    const char *default_cpu;    /* or NULL for QEMU's */
     int compat_machine;         /* of its 32-bit programs */
     const char *compat_name;    /* of the emulator for those */
 
@@ -29,6 +30,8 @@ typedef struct GuestMachine {
     size_t plt_entry_size;      /* the most that it reads */
 } GuestMachine;
 
-extern const GuestMachine guest_machine;
+extern const GuestMachine guest_x86_64, guest_aarch64;
+/* The emulator's own. qemu-lid chooses one for each command. */
+extern const GuestMachine *guest_machine;
 
 #endif

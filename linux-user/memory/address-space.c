@@ -11,7 +11,7 @@
 
 bool guest_range_is_mappable(abi_ulong start, abi_ulong size)
 {
-    uint64_t end = BIT_ULL(guest_machine.address_bits) - TARGET_PAGE_SIZE;
+    uint64_t end = BIT_ULL(guest_machine->address_bits) - TARGET_PAGE_SIZE;
 
     return guest_range_valid_untagged(start, size) &&
            start <= end && size <= end - start;

@@ -23,7 +23,7 @@
 #include "linux-user/memory/low-addresses.h"
 #include "linux-user/settings/location.h"
 
-#define LOW_END (UINT64_C(1) << guest_machine.address_bits)
+#define LOW_END (UINT64_C(1) << guest_machine->address_bits)
 
 /* Above the cache's libraries, and where the sanitizers expect mappings. */
 #define HEAP_START (LOW_END - (UINT64_C(1) << 40))
@@ -42,7 +42,7 @@ static uintptr_t first_stack(void)
 
 int low_addresses_bits(void)
 {
-    return MIN(64 - __builtin_clzl(first_stack()), guest_machine.address_bits);
+    return MIN(64 - __builtin_clzl(first_stack()), guest_machine->address_bits);
 }
 
 bool low_addresses_request(void)

@@ -244,7 +244,7 @@ void guest_object_mapped(vaddr start, vaddr length, int prot, int flags,
         }
         found.elf = lid_elf_from_fd(fd);
         if (!found.elf ||
-            lid_elf_info(found.elf)->machine != guest_machine.abi->machine ||
+            lid_elf_info(found.elf)->machine != guest_machine->abi->machine ||
             !locate(&found, start, length, offset) || !make_room(&found)) {
             lid_elf_free(found.elf);
             return;

@@ -119,10 +119,10 @@ static Gate plt_gate(const GuestObject *object, vaddr pc)
     LidFunction *function;
     vaddr slot, target;
 
-    if (!page_check_range(pc, guest_machine.plt_entry_size, PAGE_READ)) {
+    if (!page_check_range(pc, guest_machine->plt_entry_size, PAGE_READ)) {
         return (Gate) { GATE_NONE };
     }
-    slot = guest_machine.plt_slot(g2h_untagged(pc), pc);
+    slot = guest_machine->plt_slot(g2h_untagged(pc), pc);
     if (!slot || !page_check_range(slot, 8, PAGE_READ)) {
         return (Gate) { GATE_NONE };
     }

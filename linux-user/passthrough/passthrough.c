@@ -207,9 +207,9 @@ void passthrough_init(char **guest_environment)
     policy.judge = judging_from_settings();
     policy.strict = settings.lid_strict;
     lid_emulator = (LidEmulator) {
-        .guest_abi = guest_machine.abi,
+        .guest_abi = guest_machine->abi,
         .page_size = qemu_real_host_page_size(),
-        .guest_address_end = UINT64_C(1) << guest_machine.address_bits,
+        .guest_address_end = UINT64_C(1) << guest_machine->address_bits,
         .counting = settings.report,
         .initial_environment = g_strdupv(guest_environment),
         .lock = mmap_lock,

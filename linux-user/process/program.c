@@ -93,7 +93,7 @@ static bool is_guest_header(const Elf64_Ehdr *header)
 {
     return !memcmp(header->e_ident, ELFMAG, SELFMAG) &&
            header->e_ident[EI_CLASS] == ELFCLASS64 &&
-           header->e_machine == guest_machine.abi->machine;
+           header->e_machine == guest_machine->abi->machine;
 }
 
 /* These fields lie alike in both classes. */
@@ -102,7 +102,7 @@ static bool is_compat_header(const Elf64_Ehdr *header)
     return !memcmp(header->e_ident, ELFMAG, SELFMAG) &&
            header->e_ident[EI_CLASS] == ELFCLASS32 &&
            (header->e_type == ET_EXEC || header->e_type == ET_DYN) &&
-           header->e_machine == guest_machine.compat_machine;
+           header->e_machine == guest_machine->compat_machine;
 }
 
 bool program_is_guest(int fd)

@@ -32,7 +32,7 @@ static LidStore *list_stores(void)
 LidJudge judging_from_settings(void)
 {
     return (LidJudge) {
-        .evaluate = guest_machine.evaluate,
+        .evaluate = guest_machine->evaluate,
         .accepted = settings.lid_accept,
         .stores = list_stores(),
         .newer_libc = location_of_part(NEWER_LIBC),

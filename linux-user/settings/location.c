@@ -57,7 +57,7 @@ static bool kernel_reports_argv0(void)
 bool location_would_miss_argv0(const char *interpreter)
 {
     return !g_str_has_prefix(basename(interpreter),
-                             guest_machine.installed_name) &&
+                             guest_machine->installed_name) &&
            !kernel_reports_argv0();
 }
 

@@ -6,6 +6,7 @@
 #include "qemu/osdep.h"
 #include "qemu/error-report.h"
 #include "qemu.h"
+#include "linux-user/guest/machine.h"
 #include "linux-user/limits/limits.h"
 #include "linux-user/limits/stack.h"
 #include "linux-user/process/child-env.h"
@@ -84,7 +85,7 @@ void options_finish(const char **sysroot, const char **cpu_model,
         exit_with(error);
     }
     *sysroot = settings.sysroot ?: *sysroot;
-    *cpu_model = settings.cpu ?: *cpu_model;
+    *cpu_model = settings.cpu ?: *cpu_model ?: guest_machine->default_cpu;
     child_init(*sysroot);
 
     /* Children append to the log that the first process starts. */

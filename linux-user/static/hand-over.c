@@ -84,7 +84,7 @@ static void try_bundle(const char *bundle, char **argv)
     g_autofree char *loader = g_build_filename(bundle, BUNDLE_LOADER, NULL);
     g_autofree char *libraries = g_path_get_dirname(loader);
     g_autofree char *emulator = g_build_filename(
-        bundle, BUNDLE_PROGRAMS, guest_machine.installed_name, NULL);
+        bundle, BUNDLE_PROGRAMS, guest_machine->installed_name, NULL);
     const char *launcher[] = { loader, "--library-path", libraries, NULL };
 
     if (can_hand_over_to(loader) &&
@@ -96,7 +96,7 @@ static void try_bundle(const char *bundle, char **argv)
 static void try_installed(char **argv)
 {
     g_autofree char *emulator =
-        location_beside_self(guest_machine.installed_name);
+        location_beside_self(guest_machine->installed_name);
     const char *no_launcher[] = { NULL };
 
     /* In a container this fails, for want of the file or of its loader. */

@@ -7,11 +7,14 @@
 #include "qemu.h"
 #include "user-internals.h"
 #include "linux-user/guest/cpu.h"
+#include "linux-user/guest/machine.h"
 #include "linux-user/x86_64/gates/callback-stub.h"
 #ifdef HOST_X86_64
 #include "target/i386/regions/x86_64/units.h"
 #include "tcg/regions.h"
 #endif
+
+const GuestMachine *guest_machine = &guest_x86_64;
 
 const char *guest_why_inexact(char **guest_environment)
 {
@@ -53,7 +56,7 @@ char *guest_compat_cpu(CPUX86State *env, const char *model)
 
 void guest_new_thread(CPUX86State *env)
 {
-    env->native = (X86NativeState) { 0 };
+    env->native = (NativeState) { 0 };
 }
 
 bool guest_in_leaf(CPUX86State *env)
@@ -72,11 +75,11 @@ bool guest_abandon_leaf(CPUX86State *env, const ucontext_t *context)
     }
 #endif
     env->native.leaf = 0;
-    if (!(leaf & X86_LEAF_IS_FUNCTION)) {
+    if (!(leaf & LEAF_IS_FUNCTION)) {
         env->eip = leaf;
         return false;
     }
-    env->regs[R_R11] = leaf & ~X86_LEAF_IS_FUNCTION;
+    env->regs[R_R11] = leaf & ~LEAF_IS_FUNCTION;
     env->eip = LEAF_RETRY;
     return true;
 }

@@ -38,7 +38,7 @@ static bool is_possible(const uint64_t *registers, int index)
     int type = type_of(registers, index);
     int length = length_of(registers, index);
 
-    return registers[index] >> guest_machine.address_bits == 0 &&
+    return registers[index] >> guest_machine->address_bits == 0 &&
            (!is_on(registers, index) ||
             (type == DR7_TYPE_BP_INST && length == 1) ||
             (type == DR7_TYPE_DATA_WR && registers[index] % length == 0));

@@ -25,7 +25,7 @@ static uint64_t plt_slot(const uint8_t *code, uint64_t address)
     return address + at + 6 + displacement;
 }
 
-const GuestMachine guest_machine = {
+const GuestMachine guest_x86_64 = {
     .name = "x86-64",
     .abi = &lid_abi_x86_64,
     .address_bits = 47,

@@ -10,8 +10,8 @@
 #include "accel/tcg/tb-context.h"
 #include "exec/exec-all.h"
 #include "linux-user/x86_64/system-call.h"
-#include "target/i386/fpu/host.h"
-#include "target/i386/system-call.h"
+#include "target/fpu/host.h"
+#include "target/system-call.h"
 #include "tcg/links.h"
 
 #define HELPER_H "linux-user/x86_64/quick-call-helper.h"
@@ -88,7 +88,7 @@ uint32_t HELPER(plain_system_call)(CPUX86State *env, uint64_t next_pc)
     return true;
 }
 
-void x86_gen_plain_system_call(TCGv_i32 is_done, vaddr next_pc)
+void guest_gen_plain_system_call(TCGv_i32 is_done, vaddr next_pc)
 {
     gen_helper_plain_system_call(is_done, tcg_env, tcg_constant_i64(next_pc));
 }

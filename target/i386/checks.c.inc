@@ -114,7 +114,7 @@ static void gen_spend_credit(DisasContext *s, TCGLabel *spent)
 static vaddr end_of_gate_bytes(const DisasContext *s)
 {
     return !s->trace.has_gate ? 0 :
-           MIN(s->base.pc_first + X86_GATE_BYTES, second_page(s));
+           MIN(s->base.pc_first + GUEST_GATE_BYTES, second_page(s));
 }
 
 /* Call last: only then is it known where each stretch ends. */

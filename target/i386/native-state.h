@@ -1,22 +1,12 @@
 /*
- * What translated code needs for calling native functions
+ * What our translators add to the CPU's state
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #ifndef TARGET_I386_NATIVE_STATE_H
 #define TARGET_I386_NATIVE_STATE_H
 
-#define X86_LEAF_IS_FUNCTION (1ull << 63)
-
-typedef struct X86NativeState {
-    /*
-     * While a leaf runs: the gate, where a fault takes the guest back to, or
-     * with the flag above the LidFunction, which then gets a full call.
-     */
-    uint64_t leaf;
-    /* NULL until this thread has made a full call. */
-    int *host_errno, *guest_errno;
-} X86NativeState;
+#include "../native-state.h"
 
 /* Flags that an instruction set while it kept the others. See flags.h. */
 typedef struct X86FlagPart {

@@ -3,7 +3,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "target/i386/system-call.h"
+#include "target/system-call.h"
 #include "tcg/regions.h"
 
 #define HELPER_H "target/i386/strings/helper.h"
@@ -72,7 +72,7 @@ static void gen_plain_system_call(DisasContext *s)
     TCGLabel *other = gen_new_label();
 
     gen_update_cc_op(s);
-    x86_gen_plain_system_call(is_done, s->pc);
+    guest_gen_plain_system_call(is_done, s->pc);
     tcg_gen_brcondi_i32(TCG_COND_EQ, is_done, 0, other);
     tcg_gen_jump_direct(s->pc);
     gen_set_label(other);

@@ -54,22 +54,27 @@ static void trace_begin(DisasContext *s)
 
 static bool trace_must_end(DisasContext *s)
 {
-    return x86_gate_is_at(s->base.pc_next);
+    return guest_gate_is_at(s->base.pc_next);
+}
+
+static void gen_gate_return(DisasContext *s)
+{
+    gen_guest_return(s, 0);
 }
 
 /* Before each instruction. Returns true if a gate is all of the block. */
 static bool gen_gate(DisasContext *s)
 {
-    X86GateResult result;
+    GateResult result;
 
     if (s->base.num_insns != 1 || !CODE64(s)) {
         return false;
     }
-    result = x86_gen_gate(&(X86Block) {
-        s, s->base.pc_next, cpu_regs, gen_guest_jump, gen_guest_return
+    result = guest_gen_gate(&(GateBlock) {
+        s, s->base.pc_next, cpu_regs, gen_guest_jump, gen_gate_return
     });
-    s->trace.has_gate = result != X86_NO_GATE;
-    if (result == X86_GATE_ENDS_BLOCK) {
+    s->trace.has_gate = result != GUEST_NO_GATE;
+    if (result == GUEST_GATE_ENDS_BLOCK) {
         s->base.pc_next++;
         return true;
     }

@@ -6,7 +6,7 @@
 #include "tcg/tcg-temp-internal.h"
 #include "user/guest-host.h"
 #include "target/i386/flags.h"
-#include "target/i386/gates.h"
+#include "target/gates.h"
 #include "tcg/busy-pages.h"
 #include "tcg/ops.h"
 #include "tcg/techniques.h"

@@ -19,4 +19,7 @@ enum {
 /* If so, guest code runs with FPCR.AH set, and arithmetic needs no check. */
 #define afp_is_used() ((region_features & HAS_AFP) != 0)
 
+/* Whether the host has what all regions need. Sets region_features. */
+bool host_has_region_features(void);
+
 #endif

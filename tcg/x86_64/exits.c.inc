@@ -34,7 +34,7 @@ static void tcg_out_drop_return_address(TCGContext *s)
 
 static void tcg_out_block_entry(TCGContext *s)
 {
-    if (regions_in_use) {
+    if (regions_use_frame) {
         region_emit_entries(s->gen_tb->pc, false);
     } else {
         tcg_out_drop_return_address(s);
@@ -50,13 +50,13 @@ static void tcg_out_leave(TCGContext *s)
 static const tcg_insn_unit *tcg_out_site(TCGContext *s, int opc,
                                          uint64_t target)
 {
-    int padding = padding_for_site(s->code_ptr + regions_in_use);
+    int padding = padding_for_site(s->code_ptr + regions_use_frame);
     const tcg_insn_unit *site;
 
     if (padding) {
         tcg_out_nopn(s, padding);
     }
-    if (regions_in_use) {
+    if (regions_use_frame) {
         tcg_out8(s, TCG_SITE_PREFIX);
     }
     site = note_site(s, s->code_ptr, target);
@@ -98,9 +98,12 @@ static void tcg_out_jump_direct(TCGContext *s, uint64_t target)
 {
     tcg_insn_unit *wanted = exit_must_poll(s, target) ? tcg_out_poll(s) : NULL;
     tcg_insn_unit *branch = only_branch_here(s);
-    const tcg_insn_unit *site = branch && !padding_for_site(branch)
-                                ? note_site(s, branch, target)
-                                : tcg_out_site(s, OPC_JMP_long, target);
+    const tcg_insn_unit *site;
+
+    tcg_out_env_bias(s);
+    site = branch && !padding_for_site(branch)
+           ? note_site(s, branch, target)
+           : tcg_out_site(s, OPC_JMP_long, target);
 
     tcg_out_land(s, wanted);
     tcg_out_movi(s, TCG_TYPE_I64, REG_TARGET, target);
@@ -131,6 +134,7 @@ static void tcg_out_jump_indirect(TCGContext *s, TCGReg target)
     tcg_insn_unit *wanted, *missed;
 
     tcg_out_mov(s, TCG_TYPE_I64, REG_TARGET, target);
+    tcg_out_env_bias(s);
     wanted = tcg_out_poll(s);
     tcg_out_hash(s, TCG_REG_RDX, REG_TARGET);
     tcg_out_probe(s, TCG_REG_RCX, TCG_REG_RDX, REG_TARGET);
@@ -156,6 +160,7 @@ static tcg_insn_unit *tcg_out_note_return(TCGContext *s, TCGReg sp)
     tcg_insn_unit *end;
 
     tcg_out_ring_slot(s, sp, 8);
+    tcg_out_env_bias(s);
     tcg_out_code_address(s, TCG_REG_RDX, tcg_splitwx_to_rx(s->code_ptr));
     end = s->code_ptr;
     tcg_out_modrm_sib_offset(s, OPC_MOVL_EvGv | P_REXW, TCG_REG_RDX, TCG_AREG0,
@@ -252,7 +257,8 @@ static void tcg_out_return_to(TCGContext *s, TCGReg target, TCGReg sp)
     tcg_insn_unit *wanted = tcg_out_poll(s);
 
     tcg_out_ring_slot(s, sp, 0);
-    if (regions_in_use) {
+    tcg_out_env_bias(s);
+    if (regions_use_frame) {
         tcg_out_return_among_regions(s);
     } else {
         tcg_out_on_ring(s, OPC_GRP5, EXT5_PUSH_Ev);
@@ -283,7 +289,7 @@ static void tcg_out_goto_unless_patchable(TCGContext *s)
     tcg_out_shifti(s, SHIFT_SHR + P_REXW, TCG_REG_RDX, BRANCH_RANGE_BITS);
     reaches = tcg_out_skip(s, JCC_JE);
     tcg_out_land(s, read_only);
-    tcg_out_modrm(s, OPC_GRP5, EXT5_JMPN_Ev, TCG_REG_RSI);
+    tcg_out_goto_rsi(s);
     tcg_out_land(s, reaches);
 }
 
@@ -321,7 +327,7 @@ static void tcg_out_stubs(TCGContext *s)
     tcg_out_st(s, TCG_TYPE_I64, REG_TARGET, TCG_AREG0, pc_offset);
     link_stubs.leave = stub_start(s);
     tcg_out_move_pins(s, pinned_regs, true);
-    if (regions_in_use) {
+    if (regions_use_frame) {
         tcg_out_save_vectors(s);
     }
     tcg_out_jmp(s, tcg_code_gen_epilogue);

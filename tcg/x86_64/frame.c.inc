@@ -40,9 +40,28 @@ static void tcg_out_copy_to_frame(TCGContext *s, intptr_t to, intptr_t from)
     tcg_out_st(s, TCG_TYPE_PTR, TCG_REG_RAX, TCG_REG_RSP, to);
 }
 
+static void tcg_out_env_bias(TCGContext *s)
+{
+    if (region_env_bias) {
+        tcg_out_addi_ptr(s, TCG_REG_RSI, TCG_AREG0, region_env_bias);
+    }
+}
+
+static void tcg_out_goto_rsi(TCGContext *s)
+{
+    TCGReg block = region_env_bias ? TCG_REG_RDX : TCG_REG_RSI;
+
+    tcg_out_mov(s, TCG_TYPE_PTR, block, TCG_REG_RSI);
+    tcg_out_env_bias(s);
+    tcg_out_modrm(s, OPC_GRP5, EXT5_JMPN_Ev, block);
+}
+
 static void tcg_out_enter_guest(TCGContext *s)
 {
-    if (!regions_in_use) {
+    if (region_env_bias) {
+        tcg_out_goto_rsi(s);
+    }
+    if (!regions_use_frame) {
         return;
     }
     tcg_out_st(s, TCG_TYPE_PTR, TCG_REG_RSP, TCG_AREG0,
@@ -104,7 +123,7 @@ static void tcg_out_begin_block(TCGContext *s)
     const TCGOp *op;
 
     block_saves_vectors = false;
-    if (!regions_in_use) {
+    if (!regions_use_frame) {
         return;
     }
     QTAILQ_FOREACH(op, &s->ops, link) {
@@ -118,7 +137,7 @@ static void tcg_out_begin_block(TCGContext *s)
 
 static void tcg_out_before_call(TCGContext *s, TCGOp *op)
 {
-    if (!regions_in_use || block_saves_vectors) {
+    if (!regions_use_frame || block_saves_vectors) {
         return;
     }
     if (tcg_call_flags(op) & TCG_CALL_ENDS_VECTORS) {

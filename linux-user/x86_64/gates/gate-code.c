@@ -10,7 +10,7 @@
 #include "lid/object/host-object.h"
 #include "linux-user/passthrough/hook.h"
 #include "linux-user/x86_64/gates/callback-stub.h"
-#include "target/i386/gates.h"
+#include "target/gates.h"
 #include "tcg/ops.h"
 
 #define HELPER_H "linux-user/x86_64/gates/gate-helper.h"
@@ -19,7 +19,7 @@
 #include "exec/helper-info.c.inc"
 #undef HELPER_H
 
-QEMU_BUILD_BUG_ON(X86_GATE_BYTES < GUEST_TRAMPOLINE_MAX);
+QEMU_BUILD_BUG_ON(GUEST_GATE_BYTES < GUEST_TRAMPOLINE_MAX);
 
 #define NATIVE_STATE(field) offsetof(CPUX86State, native.field)
 
@@ -36,7 +36,7 @@ static TCGHelperInfo short_leaf_info =
 static TCGHelperInfo long_leaf_info =
     LEAF_INFO(dh_typemask(i64, 0) | WORDS(1, 2, 3) | WORDS(4, 5, 6));
 
-static TCGv argument(const X86Block *b, unsigned index)
+static TCGv argument(const GateBlock *b, unsigned index)
 {
     static const int registers[] = { R_EDI, R_ESI, R_EDX, R_ECX, R_R8, R_R9 };
 
@@ -53,9 +53,9 @@ static void gen_store(TCGv value, TCGv address)
     tcg_gen_qemu_st_tl(value, address, MMU_USER64_IDX, MO_LEUQ);
 }
 
-static void gen_return(const X86Block *b)
+static void gen_return(const GateBlock *b)
 {
-    b->gen_return(b->context, 0);
+    b->gen_return(b->context);
 }
 
 static void gen_set_leaf(uint64_t leaf)
@@ -90,7 +90,7 @@ static void gen_leave_leaf(void)
 }
 
 /* Calls a function of integers straight from the block. */
-static void gen_direct_call(const X86Block *b, void *host, unsigned count)
+static void gen_direct_call(const GateBlock *b, void *host, unsigned count)
 {
     TCGv result = tcg_temp_new();
     TCGTemp *args[6];
@@ -120,7 +120,7 @@ static void gen_copy_errno(size_t to, size_t from)
 }
 
 /* Ends the block after a helper that says whether a callback is due. */
-static void gen_return_or_call_back(const X86Block *b, TCGv_i32 calling_back)
+static void gen_return_or_call_back(const GateBlock *b, TCGv_i32 calling_back)
 {
     TCGLabel *callback = gen_new_label();
 
@@ -131,7 +131,7 @@ static void gen_return_or_call_back(const X86Block *b, TCGv_i32 calling_back)
     b->gen_jump(b->context, tcg_constant_tl(callback_stub));
 }
 
-static void gen_full_call(const X86Block *b, TCGv_ptr function)
+static void gen_full_call(const GateBlock *b, TCGv_ptr function)
 {
     TCGv_i32 calling_back = tcg_temp_new_i32();
 
@@ -142,7 +142,7 @@ static void gen_full_call(const X86Block *b, TCGv_ptr function)
 }
 
 /* Ranges that overlap within one page fault before any byte has changed. */
-static void gen_branch_unless_restartable(const X86Block *b,
+static void gen_branch_unless_restartable(const GateBlock *b,
                                           LidFunction *function,
                                           TCGLabel *label)
 {
@@ -165,7 +165,7 @@ static void gen_branch_unless_restartable(const X86Block *b,
     tcg_gen_brcondi_tl(TCG_COND_GTU, span, TARGET_PAGE_SIZE, label);
 }
 
-static void gen_leaf_call(const X86Block *b, LidFunction *function)
+static void gen_leaf_call(const GateBlock *b, LidFunction *function)
 {
     bool uses_errno = !(lid_function_flags(function) & LID_SYMBOL_PURE);
     TCGLabel *full = gen_new_label();
@@ -178,7 +178,7 @@ static void gen_leaf_call(const X86Block *b, LidFunction *function)
         tcg_gen_brcondi_ptr(TCG_COND_EQ, known, 0, full);
         gen_copy_errno(NATIVE_STATE(host_errno), NATIVE_STATE(guest_errno));
     }
-    gen_enter_leaf((uintptr_t)function | X86_LEAF_IS_FUNCTION);
+    gen_enter_leaf((uintptr_t)function | LEAF_IS_FUNCTION);
     if (function->observed || function->has_floats) {
         gen_helper_native_leaf(tcg_env, tcg_constant_ptr(function));
     } else {
@@ -196,7 +196,7 @@ static void gen_leaf_call(const X86Block *b, LidFunction *function)
     }
 }
 
-static void gen_exact_call(const X86Block *b, LidFunction *function,
+static void gen_exact_call(const GateBlock *b, LidFunction *function,
                            TCGLabel *guest_code)
 {
     TCGv_i32 accepted = tcg_temp_new_i32();
@@ -219,7 +219,7 @@ static void gen_exact_call(const X86Block *b, LidFunction *function,
     gen_return(b);
 }
 
-static void gen_function_gate(const X86Block *b, LidFunction *function,
+static void gen_function_gate(const GateBlock *b, LidFunction *function,
                               TCGLabel *guest_code)
 {
     switch (function->path) {
@@ -254,7 +254,7 @@ static void gen_plt_guard(Gate gate, TCGLabel *guest_code)
     tcg_gen_brcond_tl(TCG_COND_NE, actual, expected, guest_code);
 }
 
-static void gen_heap_gate(const X86Block *b, void *host, TCGLabel *guest_code)
+static void gen_heap_gate(const GateBlock *b, void *host, TCGLabel *guest_code)
 {
     TCGv_i32 is_host_memory = tcg_temp_new_i32();
 
@@ -267,7 +267,7 @@ static void gen_heap_gate(const X86Block *b, void *host, TCGLabel *guest_code)
 }
 
 /* Makes the resolver return to our gate, which finds its address above. */
-static void gen_resolver_gate(const X86Block *b)
+static void gen_resolver_gate(const GateBlock *b)
 {
     TCGv top = tcg_temp_new();
 
@@ -278,7 +278,7 @@ static void gen_resolver_gate(const X86Block *b)
     tcg_gen_mov_tl(b->regs[R_ESP], top);
 }
 
-static void gen_resolver_return(const X86Block *b)
+static void gen_resolver_return(const GateBlock *b)
 {
     TCGv resolver = tcg_temp_new();
 
@@ -288,7 +288,7 @@ static void gen_resolver_return(const X86Block *b)
     gen_return(b);
 }
 
-static void gen_callback_return(const X86Block *b)
+static void gen_callback_return(const GateBlock *b)
 {
     TCGv_i32 calling_back = tcg_temp_new_i32();
 
@@ -297,7 +297,7 @@ static void gen_callback_return(const X86Block *b)
     gen_return_or_call_back(b, calling_back);
 }
 
-static void gen_leaf_retry(const X86Block *b)
+static void gen_leaf_retry(const GateBlock *b)
 {
     TCGv_ptr function = tcg_temp_new_ptr();
 
@@ -317,7 +317,7 @@ static void gen_hook_guard(GuestCode original, TCGLabel *guest_code)
     tcg_gen_brcondi_i32(TCG_COND_EQ, is_unhooked, 0, guest_code);
 }
 
-static void gen_undo_prologue(const X86Block *b, const GuestPrologue *prologue)
+static void gen_undo_prologue(const GateBlock *b, const GuestPrologue *prologue)
 {
     TCGv slot = tcg_temp_new();
 
@@ -332,7 +332,7 @@ static void gen_undo_prologue(const X86Block *b, const GuestPrologue *prologue)
 }
 
 /* Returns false if a path is left open, for the guest's own code. */
-static bool gen_gate_paths(const X86Block *b, const GuardedGate *guarded,
+static bool gen_gate_paths(const GateBlock *b, const GuardedGate *guarded,
                            TCGLabel *guest_code)
 {
     Gate gate = guarded->gate;
@@ -388,34 +388,34 @@ static bool gen_gate_paths(const X86Block *b, const GuardedGate *guarded,
     }
 }
 
-bool x86_gate_is_at(vaddr pc)
+bool guest_gate_is_at(vaddr pc)
 {
     return gate_is_at(pc);
 }
 
-bool x86_gate_is_known_at(vaddr pc)
+bool guest_gate_is_known_at(vaddr pc)
 {
     return gate_is_known_at(pc);
 }
 
-bool x86_gate_starts_block(vaddr pc)
+bool guest_gate_starts_block(vaddr pc)
 {
     return hook_gate_at(pc).gate.kind;
 }
 
-X86GateResult x86_gen_gate(const X86Block *block)
+GateResult guest_gen_gate(const GateBlock *block)
 {
     GuardedGate guarded = hook_gate_at(block->pc);
     TCGLabel *guest_code;
 
     if (!guarded.gate.kind) {
-        return X86_NO_GATE;
+        return GUEST_NO_GATE;
     }
     guest_code = gen_new_label();
     if (gen_gate_paths(block, &guarded, guest_code) &&
         QSIMPLEQ_EMPTY(&guest_code->branches)) {
-        return X86_GATE_ENDS_BLOCK;
+        return GUEST_GATE_ENDS_BLOCK;
     }
     gen_set_label(guest_code);
-    return X86_GATE_FALLS_THROUGH;
+    return GUEST_GATE_FALLS_THROUGH;
 }

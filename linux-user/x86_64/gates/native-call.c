@@ -250,14 +250,14 @@ uint32_t HELPER(native_resume)(CPUX86State *env)
 
 #ifdef HOST_X86_64
 void x86_gate_call_fully(CPUX86State *env, LidFunction *function, vaddr pc,
-                         X86GateResume *resume)
+                         GateResume *resume)
 {
     release_any_units(env);
     resume(env, !start_call(env, function, pc));
 }
 
 void x86_gate_resume(CPUX86State *env, void *unused, vaddr pc,
-                     X86GateResume *resume)
+                     GateResume *resume)
 {
     release_any_units(env);
     resume(env, !resume_call(env));

@@ -7,11 +7,11 @@
 #define LINUX_USER_X86_64_NATIVE_CALL_H
 
 #include "lid/object/function.h"
-#include "target/i386/gates.h"
+#include "target/gates.h"
 
 void x86_gate_call_fully(CPUX86State *env, LidFunction *function, vaddr pc,
-                         X86GateResume *resume);
+                         GateResume *resume);
 void x86_gate_resume(CPUX86State *env, void *unused, vaddr pc,
-                     X86GateResume *resume);
+                     GateResume *resume);
 
 #endif

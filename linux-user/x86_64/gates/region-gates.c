@@ -15,8 +15,8 @@
 #include "linux-user/passthrough/host-memory.h"
 #include "linux-user/x86_64/gates/callback-stub.h"
 #include "linux-user/x86_64/gates/native-call.h"
-#include "target/i386/fpu/host.h"
-#include "target/i386/gates.h"
+#include "target/fpu/host.h"
+#include "target/gates.h"
 #include "target/i386/regions/x86_64/units.h"
 
 #define HELPER_H "linux-user/x86_64/gates/gate-helper.h"
@@ -67,7 +67,7 @@ static inline QEMU_ALWAYS_INLINE
 bool call_leaf(CPUX86State *env, LidFunction *function, vaddr pc,
                unsigned duties)
 {
-    X86NativeState *native = &env->native;
+    NativeState *native = &env->native;
     bool uses_errno = FIELD_EX32(duties, LEAF, USES_ERRNO);
 
     if ((FIELD_EX32(duties, LEAF, HAS_RANGES) &&
@@ -76,7 +76,7 @@ bool call_leaf(CPUX86State *env, LidFunction *function, vaddr pc,
         release_any_units(env);
         return !helper_native_call(env, function, pc);
     }
-    native->leaf = (uintptr_t)function | X86_LEAF_IS_FUNCTION;
+    native->leaf = (uintptr_t)function | LEAF_IS_FUNCTION;
     signal_barrier();
     if (uses_errno) {
         *native->host_errno = *native->guest_errno;
@@ -177,13 +177,13 @@ static unsigned duties_of(const LidFunction *function)
                       function->observed || function->has_floats);
 }
 
-static void describe_leaf(LidFunction *function, X86GateCall *call)
+static void describe_leaf(LidFunction *function, GateCall *call)
 {
     unsigned duties = call->arguments[2] = duties_of(function);
 
     if (!duties) {
         call->helper = function->host;
-        call->leaf = (uintptr_t)function | X86_LEAF_IS_FUNCTION;
+        call->leaf = (uintptr_t)function | LEAF_IS_FUNCTION;
     } else if (duties == R_LEAF_USES_ERRNO_MASK) {
         call->helper = call_errno_leaf;
     } else if (duties == COPYING_DUTIES) {
@@ -193,7 +193,7 @@ static void describe_leaf(LidFunction *function, X86GateCall *call)
     }
 }
 
-static void describe_function(LidFunction *function, X86GateCall *call)
+static void describe_function(LidFunction *function, GateCall *call)
 {
     call->arguments[0] = (uintptr_t)function;
     call->vector_count = function->has_floats ? LID_FPRS : 0;
@@ -223,12 +223,12 @@ static void describe_function(LidFunction *function, X86GateCall *call)
     }
 }
 
-bool x86_gate_describe(vaddr pc, X86GateCall *call)
+bool guest_gate_describe(vaddr pc, GateCall *call)
 {
     GuardedGate guarded = hook_gate_at(pc);
     Gate gate = guarded.gate;
 
-    *call = (X86GateCall) { .arguments[1] = pc };
+    *call = (GateCall) { .arguments[1] = pc };
     if (guarded.original.size) {
         return false;
     }

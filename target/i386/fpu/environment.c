@@ -5,7 +5,7 @@
  */
 #include "qemu/osdep.h"
 #include "cpu.h"
-#include "target/i386/fpu/host.h"
+#include "target/fpu/host.h"
 #include "target/i386/fpu/native.h"
 #include "target/i386/fpu/traps.h"
 

@@ -9,7 +9,7 @@
 #define TARGET_I386_FPU_NATIVE_H
 
 #include "cpu.h"
-#include "target/i386/fpu/host.h"
+#include "target/fpu/host.h"
 
 void x86_fpu_lend_slowly(CPUX86State *env);
 void x86_fpu_reclaim_slowly(CPUX86State *env);

@@ -7,7 +7,7 @@
 #define TARGET_I386_FPU_TRAPS_H
 
 #include "cpu.h"
-#include "target/i386/fpu/host.h"
+#include "target/fpu/host.h"
 
 #define EXCP13_SIMD 19
 

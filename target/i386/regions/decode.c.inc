@@ -3,7 +3,7 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include "target/i386/regions/region.h"
+#include "target/regions/region.h"
 
 /* QEMU's emitter for NOP is that for MOV. */
 static bool is_nop(const X86DecodedInsn *decode)
@@ -19,7 +19,7 @@ static bool is_nop(const X86DecodedInsn *decode)
 #include "target/i386/regions/x86_64/describe/describe.c.inc"
 #endif
 
-DisasContext *region_decoder_new(const Region *region)
+void *region_decoder_new(const Region *region)
 {
     DisasContext *s = memset(tcg_malloc(sizeof(*s)), 0, sizeof(*s));
 
@@ -55,8 +55,9 @@ static void region_describe(DisasContext *s, X86DecodedInsn *decode)
     }
 }
 
-bool region_decode(DisasContext *s, Insn *insn)
+bool region_decode(void *decoder, Insn *insn)
 {
+    DisasContext *s = decoder;
     const Region *region = s->trace.region;
     vaddr next_page = (insn->pc & TARGET_PAGE_MASK) + TARGET_PAGE_SIZE;
 

@@ -8,7 +8,7 @@
 
 #include "target/i386/regions/aarch64/assembler.h"
 #include "target/i386/regions/aarch64/state.h"
-#include "target/i386/regions/region.h"
+#include "target/regions/region.h"
 #include "tcg/ops.h"
 #include "tcg/sse/ops.h"
 #include "tcg/aarch64/conventions.h"

@@ -7,8 +7,9 @@
 #include <asm/hwcap.h>
 #include <sys/prctl.h>
 #include "elf.h"
-#include "target/i386/fpu/host.h"
-#include "target/i386/regions/region.h"
+#include "target/fpu/host.h"
+#include "target/regions/region.h"
+#include "tcg/aarch64/features.h"
 #include "tcg/regions.h"
 #include "tcg/techniques.h"
 
@@ -67,7 +68,7 @@ static bool has_afp(void)
     return technique_on(TECHNIQUE_AFP) && (kept & FPCR_ALTERNATE);
 }
 
-bool region_host_is_able(void)
+bool host_has_region_features(void)
 {
     unsigned long hwcap = qemu_getauxval(AT_HWCAP);
 

@@ -291,7 +291,7 @@ void emit_control_flow(const Insn *insn, const Insn *following)
     switch (insn->flow) {
     case FLOW_CALL:
         /* A site in stored code could never be linked to a gate. */
-        if (x86_gate_is_at(insn->target)) {
+        if (guest_gate_is_at(insn->target)) {
             asm_constant(SCRATCH, insn->target);
             asm_store(FRAME(rcx), R_ECX);
             emit_call_by_lookup(insn);

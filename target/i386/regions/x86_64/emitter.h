@@ -10,8 +10,8 @@
 #define TARGET_I386_REGIONS_X86_64_EMITTER_H
 
 #include "hw/registerfields.h"
-#include "target/i386/regions/region.h"
-#include "target/i386/regions/x86_64/assemble.h"
+#include "target/regions/region.h"
+#include "tcg/x86_64/assemble.h"
 #include "target/i386/regions/x86_64/units.h"
 #include "tcg/links.h"
 
@@ -117,7 +117,7 @@ void emit_return_through_ring(int popped);
 /* gates.c */
 
 /* What follows is reached if the gate leaves the call to the guest's code. */
-void emit_gate(const X86GateCall *gate, vaddr pc);
+void emit_gate(const GateCall *gate, vaddr pc);
 
 /* stubs.c */
 

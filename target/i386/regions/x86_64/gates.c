@@ -33,7 +33,7 @@ static void emit_move_vectors(Opcode op, int first, int end)
     }
 }
 
-static uint8_t *emit_skip_unless_bound(const X86GateCall *gate, vaddr pc)
+static uint8_t *emit_skip_unless_bound(const GateCall *gate, vaddr pc)
 {
     asm_constant(SCRATCH, (uintptr_t)gate->expected);
     asm_load(SCRATCH, at(SCRATCH, 0));
@@ -60,7 +60,7 @@ static void emit_jump_and_resume(void)
     asm_op(OP_LOAD, R_EAX, in_reg(R_ESI));
 }
 
-static void emit_save_state(const X86GateCall *gate)
+static void emit_save_state(const GateCall *gate)
 {
     asm_bare(OP_CLD);
     asm_load(SCRATCH, FRAME(env));
@@ -70,7 +70,7 @@ static void emit_save_state(const X86GateCall *gate)
 }
 
 /* The arguments are where the host's function expects them. */
-static void emit_leaf_call(const X86GateCall *gate)
+static void emit_leaf_call(const GateCall *gate)
 {
     asm_constant(R_EAX, gate->leaf);
     asm_store(ENV(SCRATCH, native.leaf), R_EAX);
@@ -82,7 +82,7 @@ static void emit_leaf_call(const X86GateCall *gate)
 }
 
 /* Sets ZF unless the helper returns true. */
-static void emit_helper_call(const X86GateCall *gate)
+static void emit_helper_call(const GateCall *gate)
 {
     asm_load(R_EDI, in_reg(SCRATCH));
     asm_constant(R_ESI, gate->arguments[0]);
@@ -110,7 +110,7 @@ static void emit_callback(vaddr stub)
     emit_goto(NULL, stub);
 }
 
-static void emit_helper_paths(const X86GateCall *gate, vaddr pc)
+static void emit_helper_paths(const GateCall *gate, vaddr pc)
 {
     uint8_t *goes_on;
 
@@ -127,7 +127,7 @@ static void emit_helper_paths(const X86GateCall *gate, vaddr pc)
     }
 }
 
-void emit_gate(const X86GateCall *gate, vaddr pc)
+void emit_gate(const GateCall *gate, vaddr pc)
 {
     uint8_t *unbound = gate->slot ? emit_skip_unless_bound(gate, pc) : NULL;
 

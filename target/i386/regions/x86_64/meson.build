@@ -1,5 +1,4 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
 lid_ss.add(when: 'TARGET_X86_64', if_true: files(
-  'assemble.c', 'branches.c', 'emit.c', 'faults.c', 'features.c', 'gates.c', 'operands.c',
-  'stubs.c', 'units.c'))
+  'branches.c', 'emit.c', 'faults.c', 'gates.c', 'operands.c', 'stubs.c', 'units.c'))

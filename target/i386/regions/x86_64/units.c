@@ -7,7 +7,7 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
-#include "target/i386/fpu/host.h"
+#include "target/fpu/host.h"
 #include "target/i386/regions/x86_64/emitter.h"
 
 #define X87_REGS 8

@@ -6,39 +6,8 @@
 #ifndef TARGET_I386_REGIONS_X86_64_DETAIL_H
 #define TARGET_I386_REGIONS_X86_64_DETAIL_H
 
-/* R_EAX and so on, or the number of a vector register. */
-typedef int8_t Reg;
-
-#define NO_REG (-1)
-
-/* The opcode's last byte, and all that comes before it but REX.RXB. */
-typedef uint32_t Opcode;
-
-enum {
-    OP_0F = 1 << 8,
-    OP_0F38 = 2 << 8,
-    OP_0F3A = 3 << 8,
-    OP_MAP = 3 << 8,
-    OP_66 = 1 << 10,
-    OP_67 = 1 << 11,
-    OP_F2 = 1 << 12,
-    OP_F3 = 1 << 13,
-    OP_LOCK = 1 << 14,
-    OP_REX = 1 << 15,
-    OP_W = 1 << 16,
-    OP_VEX = 1 << 17,
-    OP_VEX_L = 1 << 18,
-};
-
-#define OP_VVVV_SHIFT 20
-
-/* What ModRM's last field selects. */
-typedef struct Operand {
-    int32_t offset;
-    Reg base, index;
-    uint8_t shift;
-    bool is_register;           /* it is @base itself */
-} Operand;
+#include "tcg/x86_64/encoding.h"
+#include "tcg/x86_64/features.h"
 
 /* The places in an encoding that can name a general register. */
 typedef enum Field {
@@ -89,15 +58,6 @@ typedef enum Kind {
     KIND_FNSTCW,
     KIND_LDMXCSR,
 } Kind;
-
-/* Bits of region_features: what a host may lack, and still have regions. */
-enum {
-    HOST_HAS_ADX = 1 << 0,
-    HOST_HAS_AES = 1 << 1,
-    HOST_HAS_VAES = 1 << 2,
-    HOST_HAS_PCLMUL = 1 << 3,
-    HOST_HAS_SHA = 1 << 4,
-};
 
 typedef struct InsnDetail {
     Encoding encoding;

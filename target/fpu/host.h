@@ -3,8 +3,8 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#ifndef TARGET_I386_FPU_HOST_H
-#define TARGET_I386_FPU_HOST_H
+#ifndef TARGET_FPU_HOST_H
+#define TARGET_FPU_HOST_H
 
 #include "qemu/bitops.h"
 

@@ -3,12 +3,12 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#ifndef TARGET_I386_REGIONS_X86_64_ASSEMBLE_H
-#define TARGET_I386_REGIONS_X86_64_ASSEMBLE_H
+#ifndef TCG_X86_64_ASSEMBLE_H
+#define TCG_X86_64_ASSEMBLE_H
 
 #include "qemu/bswap.h"
 #include "tcg/tcg.h"
-#include "target/i386/regions/x86_64/describe/detail.h"
+#include "tcg/x86_64/encoding.h"
 
 enum {
     OP_ADD = 0x03,

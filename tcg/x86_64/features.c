@@ -6,8 +6,8 @@
 #include "qemu/osdep.h"
 #include <cpuid.h>
 #include "host/cpuinfo.h"
-#include "target/i386/regions/x86_64/emitter.h"
-#include "tcg/techniques.h"
+#include "tcg/regions.h"
+#include "tcg/x86_64/features.h"
 
 #define BASELINE                                                            \
     (CPUINFO_AVX2 | CPUINFO_BMI1 | CPUINFO_BMI2 | CPUINFO_FMA |             \
@@ -24,12 +24,11 @@ static bool has_baseline(void)
            (c & extended) == extended;
 }
 
-bool region_host_is_able(void)
+bool host_has_region_features(void)
 {
     unsigned a, b, c, d;
 
-    if (!has_baseline() || !technique_on(TECHNIQUE_FLOAT) ||
-        !technique_on(TECHNIQUE_VECTOR)) {
+    if (!has_baseline()) {
         return false;
     }
     __cpuid_count(7, 0, a, b, c, d);

@@ -3,15 +3,17 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#ifndef TARGET_I386_REGIONS_REGION_H
-#define TARGET_I386_REGIONS_REGION_H
+#ifndef TARGET_REGIONS_REGION_H
+#define TARGET_REGIONS_REGION_H
 
 #include "cpu.h"
 #include "exec/translation-block.h"
-#include "target/i386/gates.h"
+#include "target/gates.h"
 
 /* Each defines InsnDetail: what its code generator needs to know. */
-#ifdef HOST_AARCH64
+#if defined(TARGET_AARCH64)
+#include "target/arm/state/insn-detail.h"
+#elif defined(HOST_AARCH64)
 #include "target/i386/regions/aarch64/describe/detail.h"
 #else
 #include "target/i386/regions/x86_64/describe/detail.h"
@@ -52,9 +54,9 @@ typedef struct Region {
     vaddr end;
     int count;
     Insn **insns;               /* by address; the first is the entry */
-    /* Only on an x86-64 host. There may then be no instruction. */
+    /* With one, there may be no instruction. */
     bool has_gate;
-    X86GateCall gate;
+    GateCall gate;
 } Region;
 
 static inline vaddr insn_end(const Insn *insn)
@@ -67,30 +69,38 @@ static inline bool insn_is_call(const Insn *insn)
     return insn->flow == FLOW_CALL || insn->flow == FLOW_INDIRECT_CALL;
 }
 
-/*
- * QEMU's decoder, in decode.c.inc. region_decode() fills in what it can of
- * @insn from its address, and returns false if TCG must translate it.
- */
-typedef struct DisasContext DisasContext;
-DisasContext *region_decoder_new(const Region *region);
-bool region_decode(DisasContext *decoder, Insn *insn);
+/* Whether the settings allow regions at all. */
+bool regions_are_allowed(void);
 
 /* Finds the instructions, at most @budget. Returns false if there is none. */
 bool region_discover(Region *region, int budget);
 void region_find_loops(Region *region);
 
 /*
- * Starts a row of unwind data at the next host instruction. A fault in it
- * passes @state, of up to 57 bits, to region_restore_state().
+ * Starts a row of unwind data at the next host instruction. @state is for the
+ * code generator's own use after a fault there.
  */
 void region_begin_row(vaddr pc, uint64_t state);
 /* For a code generator that starts again. */
 void region_forget_rows(void);
 
-/* The rest is each host's own. */
+/* The rest is each guest's own, as is regions_init(). */
 
-/* Whether this host, and the guest's CPU model, allow regions at all. */
-bool region_host_is_able(void);
+bool region_suits_mode(const TranslationBlock *tb);
+bool region_suits_page(vaddr pc);
+/* The most instructions in a region. */
+extern const int region_max_insns;
+/* Returns false for a gate that only TCG can emit. */
+bool region_describe_gate(Region *region);
+/* What a row's second word is for @state. */
+uint64_t region_row_word(uint64_t state);
+
+/*
+ * region_decode() fills in what it can of @insn from its address, and returns
+ * false if TCG must translate it.
+ */
+void *region_decoder_new(const Region *region);
+bool region_decode(void *decoder, Insn *insn);
 
 /*
  * Emits at tcg_ctx->code_ptr. Returns 0, or -1 if the buffer is full, or -2 to

@@ -10,8 +10,8 @@
 #include "qemu/bitmap.h"
 #include "cpu.h"
 #include "tcg/tcg.h"
-#include "target/i386/gates.h"
-#include "target/i386/regions/region.h"
+#include "target/gates.h"
+#include "target/regions/region.h"
 #include "tcg/regions.h"
 
 /* In bytes from the entry. Compilers move cold code further than this. */
@@ -52,7 +52,7 @@ static bool meets_gate(const Insn *insn, const Insn *previous)
         return false;
     }
     return previous->flow < FLOW_JUMP && insn_end(previous) == insn->pc
-           ? x86_gate_is_known_at(insn->pc) : x86_gate_is_at(insn->pc);
+           ? guest_gate_is_known_at(insn->pc) : guest_gate_is_at(insn->pc);
 }
 
 static bool meets_boundary(const Region *survey, vaddr pc)
@@ -71,7 +71,7 @@ static bool meets_boundary(const Region *survey, vaddr pc)
 /* Always takes the lowest address that is wanted, to keep loops whole. */
 static int search_from_entry(Search *search, Region *region, int budget)
 {
-    DisasContext *decoder = region_decoder_new(region);
+    void *decoder = region_decoder_new(region);
     DECLARE_BITMAP(tried, WINDOW) = { };
     const Insn *previous = NULL;
     unsigned long offset = 0;

@@ -1,49 +1,49 @@
 /*
- * How the translator asks for gates, which linux-user/x86_64/ emits
+ * How the translator asks for gates, which linux-user/ emits
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#ifndef TARGET_I386_GATES_H
-#define TARGET_I386_GATES_H
+#ifndef TARGET_GATES_H
+#define TARGET_GATES_H
 
 #include "tcg/tcg-op.h"
 
 typedef struct DisasContext DisasContext;
 
 /* A gate may be recognised by this many bytes, which are never decoded. */
-#define X86_GATE_BYTES 96
+#define GUEST_GATE_BYTES 96
 
-typedef struct X86Block {
+typedef struct GateBlock {
     DisasContext *context;
     vaddr pc;
     TCGv *regs;
     /* Each ends a path through the block. */
     void (*gen_jump)(DisasContext *context, TCGv target);
-    void (*gen_return)(DisasContext *context, int popped_bytes);
-} X86Block;
+    void (*gen_return)(DisasContext *context);
+} GateBlock;
 
-typedef enum X86GateResult {
-    X86_NO_GATE,
-    X86_GATE_FALLS_THROUGH,     /* into the guest's own code */
-    X86_GATE_ENDS_BLOCK,
-} X86GateResult;
+typedef enum GateResult {
+    GUEST_NO_GATE,
+    GUEST_GATE_FALLS_THROUGH,     /* into the guest's own code */
+    GUEST_GATE_ENDS_BLOCK,
+} GateResult;
 
-bool x86_gate_is_at(vaddr pc);
+bool guest_gate_is_at(vaddr pc);
 /* Enough for an address that is reached without a branch, and cheaper. */
-bool x86_gate_is_known_at(vaddr pc);
+bool guest_gate_is_known_at(vaddr pc);
 /* Also true where a hook goes on into a gated function. */
-bool x86_gate_starts_block(vaddr pc);
-X86GateResult x86_gen_gate(const X86Block *block);
+bool guest_gate_starts_block(vaddr pc);
+GateResult guest_gen_gate(const GateBlock *block);
 
-/* A gate as a call of C code, for a region on an x86-64 host. */
-typedef struct X86GateCall {
+/* A gate as a call of C code, for a region that emits its own. */
+typedef struct GateCall {
     /*
      * Takes env and the arguments. It returns true if the guest's function is
      * to return. NULL if the guest's own code is all there is to run.
      */
     const void *helper;
     uint64_t arguments[3];
-    /* It then ends by calling its last argument, an X86GateResume. */
+    /* It then ends by calling its last argument, an GateResume. */
     bool switches_stacks;
     /* If set, this is for native.leaf, and the helper is the host's own. */
     uint64_t leaf;
@@ -53,11 +53,11 @@ typedef struct X86GateCall {
     /* If there is a slot, the gate is only open while it has this value. */
     vaddr slot;
     const uintptr_t *expected;
-} X86GateCall;
+} GateCall;
 
-typedef void X86GateResume(CPUArchState *env, bool has_returned);
+typedef void GateResume(CPUArchState *env, bool has_returned);
 
 /* Returns false for a gate that only TCG can emit. */
-bool x86_gate_describe(vaddr pc, X86GateCall *call);
+bool guest_gate_describe(vaddr pc, GateCall *call);
 
 #endif

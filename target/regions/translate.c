@@ -12,19 +12,11 @@
 #include "user/page-protection.h"
 #include "tcg/insn-start-words.h"
 #include "tcg/tcg.h"
-#include "target/i386/flags.h"
-#include "target/i386/regions/region.h"
+#include "target/regions/region.h"
 #include "tcg/ops.h"
 #include "tcg/regions.h"
 #include "tcg/techniques.h"
 
-#ifdef HOST_X86_64
-/* An exit costs no more than a branch, so reading on mostly wastes time. */
-#define MAX_INSNS 96
-#else
-/* Copies of instructions need rows too, and a block has only so many. */
-#define MAX_INSNS (TCG_MAX_INSNS * 5 / 8)
-#endif
 /* Code that can be written may well be, so less of it is read ahead. */
 #define MAX_WRITABLE_INSNS 96
 /* What follows a gate is never stored, so each process translates it. */
@@ -42,16 +34,12 @@
      BIT(TECHNIQUE_TRACES) | BIT(TECHNIQUE_REGISTERS) |                     \
      BIT(TECHNIQUE_INTEGER) | BIT(TECHNIQUE_DEAD_FLAGS))
 
-#define UNUSUAL_FLAGS                                                       \
-    (HF_RF_MASK | HF_TF_MASK | HF_INHIBIT_IRQ_MASK | HF_MPX_EN_MASK)
-
 static int row_count;
 
-void regions_init(void)
+bool regions_are_allowed(void)
 {
-    regions_in_use = !(techniques_disabled & IMPLIED_TECHNIQUES) &&
-                     !guest_base && !qemu_loglevel_mask(TCG_LOGS) &&
-                     region_host_is_able();
+    return !(techniques_disabled & IMPLIED_TECHNIQUES) && !guest_base &&
+           !qemu_loglevel_mask(TCG_LOGS);
 }
 
 void region_begin_row(vaddr pc, uint64_t state)
@@ -59,12 +47,14 @@ void region_begin_row(vaddr pc, uint64_t state)
     TCGContext *s = tcg_ctx;
 
     if (row_count < TCG_MAX_INSNS) {
+        uint64_t *row = &s->gen_insn_data[row_count * TARGET_INSN_START_WORDS];
+
         if (row_count) {
             s->gen_insn_end_off[row_count - 1] = tcg_current_code_size(s);
         }
-        s->gen_insn_data[row_count * TARGET_INSN_START_WORDS] = pc;
-        s->gen_insn_data[row_count * TARGET_INSN_START_WORDS + 1] =
-            state << R_RECIPE_OP_LENGTH | RECIPE_OF_REGION;
+        memset(row, 0, TARGET_INSN_START_WORDS * sizeof(*row));
+        row[0] = pc;
+        row[1] = region_row_word(state);
     }
     row_count++;
 }
@@ -78,16 +68,13 @@ static bool is_ordinary(const TranslationBlock *tb)
 {
     return cflags_allow_links(tb->cflags) && tb_page_addr0(tb) != -1 &&
            !(tb->cflags & (CF_SINGLE_STEP | CF_NOIRQ | CF_BP_PAGE)) &&
-           (tb->flags & HF_CS64_MASK) && !(tb->flags & UNUSUAL_FLAGS) &&
-           !tb->cs_base;
+           !tb->cs_base && region_suits_mode(tb);
 }
 
 static bool is_readable_code(vaddr pc)
 {
     return (page_get_flags(pc) & (PAGE_READ | PAGE_EXEC)) ==
-           (PAGE_READ | PAGE_EXEC) &&
-           (pc & TARGET_PAGE_MASK) != TARGET_VSYSCALL_PAGE &&
-           !code_is_checked(pc);
+           (PAGE_READ | PAGE_EXEC) && region_suits_page(pc);
 }
 
 static bool is_writable(vaddr pc)
@@ -103,16 +90,6 @@ static vaddr limit_for(vaddr pc)
     return !is_writable(pc) && !is_writable(next_page) &&
            is_readable_code(next_page) ? next_page + TARGET_PAGE_SIZE :
            next_page;
-}
-
-static bool describe_gate(Region *region)
-{
-#ifdef HOST_X86_64
-    return technique_on(TECHNIQUE_GATES) &&
-           x86_gate_describe(region->tb->pc, &region->gate);
-#else
-    return false;
-#endif
 }
 
 static bool discover(Region *region, int budget)
@@ -131,11 +108,11 @@ static bool find_contents(Region *region, int budget)
 {
     vaddr pc = region->tb->pc;
 
-    region->has_gate = x86_gate_starts_block(pc);
+    region->has_gate = guest_gate_starts_block(pc);
     if (!region->has_gate) {
         return discover(region, budget);
     }
-    if (!describe_gate(region)) {
+    if (!region_describe_gate(region)) {
         return false;
     }
     if (region->gate.callback_stub && !region->gate.slot) {
@@ -148,7 +125,7 @@ static bool find_contents(Region *region, int budget)
 int region_translate(CPUState *cpu, TranslationBlock *tb, int max_insns)
 {
     Region region = { .cpu = cpu, .tb = tb };
-    int budget = is_writable(tb->pc) ? MAX_WRITABLE_INSNS : MAX_INSNS;
+    int budget = is_writable(tb->pc) ? MAX_WRITABLE_INSNS : region_max_insns;
     TCGContext *s = tcg_ctx;
     int result;
 

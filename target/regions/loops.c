@@ -8,7 +8,7 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
-#include "target/i386/regions/region.h"
+#include "target/regions/region.h"
 
 /* Whether @from reaches @goal with no call, and never goes below @head. */
 static bool reaches(Insn *from, const Insn *goal, const Insn *head,

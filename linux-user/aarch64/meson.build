@@ -1,0 +1,6 @@
+# SPDX-License-Identifier: GPL-2.0-or-later
+
+lid_ss.add(when: 'TARGET_AARCH64', if_true: files(
+  'machine.c',
+  'unwritten.c',
+))

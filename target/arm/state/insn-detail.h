@@ -1,0 +1,19 @@
+/*
+ * What the code generator knows of an instruction
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef TARGET_ARM_STATE_INSN_DETAIL_H
+#define TARGET_ARM_STATE_INSN_DETAIL_H
+
+typedef struct InsnDetail {
+    uint32_t word;
+    const struct Pattern *pattern;
+    struct Place *place;
+    /* Whether anything may read the flags that it finds, and that it leaves. */
+    bool needs_flags, leaves_needed_flags;
+    /* A bit for each vector register. */
+    uint32_t vectors_read, vectors_written;
+} InsnDetail;
+
+#endif
