@@ -44,12 +44,9 @@ static abi_long restrict_self(const Call *call)
 
 /* scripts/syscall-table reads these rows. */
 static CallHandler *const handlers[] = {
-    [TARGET_NR_open] = proc_open,
     [TARGET_NR_openat] = proc_open,
     [TARGET_NR_openat2] = proc_open,
-    [TARGET_NR_readlink] = proc_exe_readlink,
     [TARGET_NR_readlinkat] = proc_exe_readlink,
-    [TARGET_NR_stat] = proc_exe_stat,
     [TARGET_NR_newfstatat] = proc_exe_stat,
     [TARGET_NR_statx] = proc_exe_stat,
 
@@ -66,8 +63,7 @@ static CallHandler *const handlers[] = {
 
     [TARGET_NR_clone] = clone_call,
     [TARGET_NR_clone3] = clone_call,
-    [TARGET_NR_fork] = clone_call,
-    [TARGET_NR_vfork] = clone_call,
+
     [TARGET_NR_exit] = clone_exit,
     [TARGET_NR_exit_group] = clone_exit,
     [TARGET_NR_unshare] = clone_change_namespaces,
@@ -109,6 +105,15 @@ static CallHandler *const handlers[] = {
     [TARGET_NR_process_vm_writev] = plain_process_memory,
     [TARGET_NR_epoll_pwait2] = plain_epoll_pwait2,
     [TARGET_NR_mq_notify] = plain_mq_notify,
+
+#ifdef TARGET_NR_open
+    /* Newer architectures have none of these. */
+    [TARGET_NR_open] = proc_open,
+    [TARGET_NR_readlink] = proc_exe_readlink,
+    [TARGET_NR_stat] = proc_exe_stat,
+    [TARGET_NR_fork] = clone_call,
+    [TARGET_NR_vfork] = clone_call,
+#endif
 };
 
 abi_long calls_dispatch(CPUArchState *env, int number, abi_long arg1,

@@ -212,9 +212,11 @@ abi_long clone_call(const Call *call)
     abi_long error = 0;
 
     switch (call->number) {
+#ifdef TARGET_NR_vfork
     case TARGET_NR_vfork:
         args.flags = CLONE_VM | CLONE_VFORK;
         break;
+#endif
     case TARGET_NR_clone:
         args = (struct clone_args) {
             .flags = (uint32_t)call->arg[0] & ~CSIGNAL,

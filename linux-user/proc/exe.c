@@ -92,7 +92,8 @@ static abi_long stat_other_path(const Call *call, int index, const char *path)
 
 abi_long proc_exe_stat(const Call *call)
 {
-    bool has_dirfd = call->number != TARGET_NR_stat;
+    bool has_dirfd = call->number == TARGET_NR_newfstatat ||
+                     call->number == TARGET_NR_statx;
     int flags = !has_dirfd ? 0 :
                 call->arg[call->number == TARGET_NR_statx ? 2 : 3];
     g_autofree char *program = flags & AT_SYMLINK_NOFOLLOW ? NULL :

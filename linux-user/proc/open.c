@@ -169,7 +169,8 @@ static const ProcFile *find_file(const char *name)
 
 abi_long proc_open(const Call *call)
 {
-    bool has_dirfd = call->number != TARGET_NR_open;
+    bool has_dirfd = call->number == TARGET_NR_openat ||
+                     call->number == TARGET_NR_openat2;
     const abi_long *arg = call->arg + has_dirfd;
     Opening opening = {
         .env = call->env,

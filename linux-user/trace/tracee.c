@@ -190,14 +190,22 @@ static bool is_never_restarted(const struct seccomp_data *call)
     switch (call->nr) {
     case TARGET_NR_futex:
         return call->args[3];
+#ifdef TARGET_NR_pause
     case TARGET_NR_pause:
+#endif
     case TARGET_NR_rt_sigsuspend:
     case TARGET_NR_rt_sigtimedwait:
+#ifdef TARGET_NR_poll
     case TARGET_NR_poll:
+#endif
     case TARGET_NR_ppoll:
+#ifdef TARGET_NR_select
     case TARGET_NR_select:
+#endif
     case TARGET_NR_pselect6:
+#ifdef TARGET_NR_epoll_wait
     case TARGET_NR_epoll_wait:
+#endif
     case TARGET_NR_epoll_pwait:
     case TARGET_NR_epoll_pwait2:
     case TARGET_NR_msgrcv:
@@ -497,7 +505,9 @@ void trace_restore(CPUArchState *env)
                        &former_tid) == 3) {
         tracee->is_traced = true;
         ts->guest.in_call = true;
+#ifdef TARGET_X86_64
         ts->orig_ax = TARGET_NR_execve;
+#endif
         trace_event(env, PTRACE_EVENT_EXEC, former_tid);
         trace_call_exit(env, 0);
         process_pending_signals(env);
