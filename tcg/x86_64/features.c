@@ -39,8 +39,3 @@ bool host_has_region_features(void)
                       (c & bit_VAES ? HOST_HAS_VAES : 0);
     return true;
 }
-
-void region_enter_mode(uint32_t cflags)
-{
-    /* Every mode has the host's own memory order. */
-}

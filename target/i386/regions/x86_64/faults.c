@@ -172,3 +172,8 @@ void region_note_replay(CPUState *cpu)
     /* This host's regions never leave by SITE_REPLAY. */
     g_assert_not_reached();
 }
+
+void region_enter_mode(uint32_t cflags)
+{
+    /* Every mode has the host's own memory order. */
+}
