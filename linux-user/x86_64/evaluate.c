@@ -1,32 +1,23 @@
 /*
  * Working out what a small function of an x86-64 file returns
  *
- * A library is judged before the guest's loader has relocated it, and by tools
- * that have no emulator. So this steps through the integer instructions of
- * which compilers make tables and switches, on the file's own bytes. It can
- * write only to its own stack, and gives up at anything else.
+ * This steps through the integer instructions of which compilers make tables
+ * and switches, and gives up at anything else.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include <string.h>
+#include "linux-user/guest/query-memory.h"
 #include "linux-user/x86_64/evaluate.h"
-
-#define MAX_STEPS 4096
-#define STACK_SIZE 1024
-#define STACK_ADDRESS UINT64_C(0x7ff000000000)
-#define OUTPUTS_AT (STACK_SIZE - 8 * LID_GUEST_GPRS)
-#define EXIT_ADDRESS 1
 
 enum { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9 };
 enum { ADD, OR, ADC, SBB, AND, SUB, XOR, CMP };
 enum { REX_B = 1, REX_X = 2, REX_R = 4, REX_W = 8 };
 
 typedef struct Machine {
-    const LidElf *elf;
+    QueryMemory memory;
     uint64_t pc, regs[16];
     bool carry, zero, sign, overflow;
     bool has_failed;
-    uint8_t stack[STACK_SIZE];
 
     /* Of the current instruction. */
     unsigned rex, size;
@@ -38,57 +29,17 @@ typedef struct Operand {
     uint64_t place;             /* an address, or the number of a register */
 } Operand;
 
-static uint64_t cut(uint64_t value, unsigned size)
-{
-    return value << (64 - 8 * size) >> (64 - 8 * size);
-}
-
-static int64_t extend(uint64_t value, unsigned size)
-{
-    return (int64_t)(value << (64 - 8 * size)) >> (64 - 8 * size);
-}
-
-static bool is_writable(const LidElf *elf, uint64_t address)
-{
-    GArray *segments = lid_elf_info(elf)->segments;
-
-    for (guint i = 0; i < segments->len; i++) {
-        LidElfSegment *segment = &g_array_index(segments, LidElfSegment, i);
-
-        if (address - segment->address < segment->memory_size) {
-            return segment->writable;
-        }
-    }
-    return false;
-}
-
 static uint64_t load(Machine *m, uint64_t address, unsigned size)
 {
-    uint64_t value = 0, in_file = address - LID_QUERY_BIAS;
-    const uint8_t *bytes;
-    size_t available;
+    uint64_t value;
 
-    if (address - STACK_ADDRESS <= STACK_SIZE - size) {
-        memcpy(&value, m->stack + (address - STACK_ADDRESS), size);
-    } else if (size == 8 && is_writable(m->elf, in_file)) {
-        m->has_failed |= !lid_elf_word(m->elf, LID_QUERY_BIAS, in_file, &value);
-    } else {
-        bytes = lid_elf_at(m->elf, in_file, &available);
-        m->has_failed |= available < size;
-        if (available >= size) {
-            memcpy(&value, bytes, size);
-        }
-    }
+    m->has_failed |= !query_load(&m->memory, address, size, &value);
     return value;
 }
 
 static void store(Machine *m, uint64_t address, unsigned size, uint64_t value)
 {
-    if (address - STACK_ADDRESS <= STACK_SIZE - size) {
-        memcpy(m->stack + (address - STACK_ADDRESS), &value, size);
-    } else {
-        m->has_failed = true;
-    }
+    m->has_failed |= !query_store(&m->memory, address, size, value);
 }
 
 static int64_t fetch(Machine *m, unsigned size)
@@ -445,20 +396,19 @@ static void step(Machine *m)
 bool x86_evaluate(const LidElf *elf, uint64_t address, LidQuery *query)
 {
     static const int arguments[] = { RDI, RSI, RDX, RCX, R8, R9 };
-    Machine m = { .elf = elf, .pc = LID_QUERY_BIAS + address };
+    Machine m = { .memory.elf = elf, .pc = LID_QUERY_BIAS + address };
 
-    m.regs[RDI] = query->argument;
-    for (unsigned i = query->has_argument; i < query->output_count; i++) {
-        m.regs[arguments[i]] = STACK_ADDRESS + OUTPUTS_AT + 8 * i;
+    for (unsigned i = 0; i < G_N_ELEMENTS(arguments); i++) {
+        m.regs[arguments[i]] = query_argument(query, i);
     }
-    m.regs[RSP] = STACK_ADDRESS + OUTPUTS_AT;
-    push(&m, EXIT_ADDRESS);
-    for (int i = 0; i < MAX_STEPS && m.pc != EXIT_ADDRESS && !m.has_failed;
+    m.regs[RSP] = QUERY_OUTPUTS;
+    push(&m, QUERY_EXIT);
+    for (int i = 0; i < QUERY_MAX_STEPS && m.pc != QUERY_EXIT && !m.has_failed;
          i++) {
         step(&m);
     }
     query->result = m.regs[RAX];
     query->second_result = m.regs[RDX];
-    memcpy(query->outputs, m.stack + OUTPUTS_AT, sizeof(query->outputs));
-    return m.pc == EXIT_ADDRESS && !m.has_failed;
+    query_read_outputs(&m.memory, query);
+    return m.pc == QUERY_EXIT && !m.has_failed;
 }
