@@ -7,7 +7,7 @@ pytest.register_assert_rewrite("harness", "passthrough.building")
 
 from arm_kernel import Machines  # noqa: E402
 from armvm import kernels  # noqa: E402
-from harness import Emulator  # noqa: E402
+from harness import ARM64, Emulator  # noqa: E402
 
 KERNEL_MATTERS = ("tests/cache/", "tests/floating_point/", "tests/memory/", "tests/translation/",
                   "tests/passthrough/test_crossings.py", "tests/ship/test_children.py")
@@ -19,13 +19,36 @@ def machines(tmp_path_factory):
         yield booted
 
 
+def emulator_for(request, scratch, machines):
+    kernel = request.config.getoption("--arm-kernel")
+    if request.param == "arm_guest":
+        return Emulator("x86_64", scratch, guest=ARM64)
+    if kernel and request.param == "aarch64":
+        return machines.emulator(kernel, scratch)
+    return Emulator(request.param, scratch)
+
+
 @pytest.fixture(params=["x86_64", "aarch64"])
 def emulator(request, tmp_path, machines):
     """Runs the test once for each host. Pick one with -k."""
-    kernel = request.config.getoption("--arm-kernel")
-    if kernel and request.param == "aarch64":
-        return machines.emulator(kernel, tmp_path)
-    return Emulator(request.param, tmp_path)
+    return emulator_for(request, tmp_path, machines)
+
+
+@pytest.fixture(params=["x86_64", "aarch64", "arm_guest"])
+def any_emulator(request, tmp_path, machines):
+    """Runs the test on each host, and for the arm64 guest too: build with its `guest`."""
+    return emulator_for(request, tmp_path, machines)
+
+
+@pytest.fixture(params=["x86_64", "arm_guest"])
+def local_emulator(request, tmp_path, machines):
+    """Runs the test once for each guest, on this host alone."""
+    return emulator_for(request, tmp_path, machines)
+
+
+@pytest.fixture
+def arm_guest(tmp_path):
+    return Emulator("x86_64", tmp_path, guest=ARM64)
 
 
 @pytest.fixture(params=[*kernels.PACKAGED, *(pytest.param(name, marks=pytest.mark.long)
@@ -45,8 +68,8 @@ def pytest_addoption(parser):
 def runs_on(item, kernel):
     parameters = item.callspec.params if hasattr(item, "callspec") else {}
     return parameters.get("kernel") == kernel or (
-        parameters.get("emulator") == "aarch64" and item.nodeid.startswith(KERNEL_MATTERS)
-        and not item.get_closest_marker("not_in_vm"))
+        "aarch64" in (parameters.get("emulator"), parameters.get("any_emulator"))
+        and item.nodeid.startswith(KERNEL_MATTERS) and not item.get_closest_marker("not_in_vm"))
 
 
 def pytest_collection_modifyitems(config, items):

@@ -13,6 +13,7 @@ BUILD = Path(os.environ.get("LID_BUILD", ROOT / "build"))
 LIDC = BUILD / "lidc"
 STOCK = BUILD / "stock/qemu-x86_64"
 AARCH64_SYSROOT = BUILD / "sysroot-aarch64"
+GUEST_ROOT = BUILD / "guest-root"
 HANG_SECONDS = 600  # only ends a hang: no test depends on speed
 
 
@@ -56,10 +57,53 @@ def run(command, *, cwd=None, env=None, stdin=""):
     return Result(process.returncode, stdout, stderr)
 
 
-def compile_c(output, *arguments, compiler=None):
+@dataclass(frozen=True)
+class Guest:
+    """An architecture whose programs the tests build and run."""
+
+    name: str  # as in qemu-NAME
+    root: Path  # of its system's files
+    tool_prefix: str = ""
+    oracle: tuple = ()  # what runs its programs in place of hardware
+
+    @property
+    def is_foreign(self):
+        return self.root != Path("/")
+
+    @property
+    def triplet(self):
+        return f"{self.name}-linux-gnu"
+
+    @property
+    def environment(self):
+        """Gives the emulator, its tools and the oracle the sysroot."""
+        return {"QEMU_LD_PREFIX": self.root} if self.is_foreign else {}
+
+    def system(self, path):
+        """Name one of the system's files, such as /usr/bin/perl."""
+        return self.root / str(path).lstrip("/")
+
+    def tool(self, name):
+        """Name one of the binutils, such as strip."""
+        return self.tool_prefix + name
+
+    def compiler(self, driver="gcc"):
+        return [self.tool(driver), *([f"--sysroot={self.root}"] if self.is_foreign else [])]
+
+    def compile(self, output, *arguments):
+        return compile_c(output, *arguments, guest=self)
+
+
+X86_64 = Guest("x86_64", Path("/"))
+ARM64 = Guest("aarch64", GUEST_ROOT, "aarch64-linux-gnu-",
+              (BUILD / "outer/qemu-aarch64", "-cpu", "neoverse-n1"))
+
+
+def compile_c(output, *arguments, compiler=None, guest=X86_64):
     """Build a program or library for the guest, unless `compiler` says otherwise."""
     if compiler is None:
-        compiler = ["g++" if any(str(word).endswith(".cc") for word in arguments) else "gcc"]
+        is_cxx = any(str(word).endswith(".cc") for word in arguments)
+        compiler = guest.compiler("g++" if is_cxx else "gcc")
     result = run([*compiler, "-O2", "-Wall", "-Werror", "-o", output, *arguments])
     assert result.status == 0, result.stderr
     return output
@@ -71,11 +115,14 @@ class Emulator:
 
     host: str
     scratch: Path
+    guest: Guest = field(default=X86_64, kw_only=True)
     page_size = 4096
 
     @property
     def command(self):
-        return ROOT / "scripts/on-aarch64" if self.host == "aarch64" else BUILD / "qemu-x86_64"
+        if self.host == "aarch64":
+            return ROOT / "scripts/on-aarch64"
+        return BUILD / f"qemu-{self.guest.name}"
 
     @property
     def host_compiler(self):
@@ -84,8 +131,14 @@ class Emulator:
         return ["gcc"]
 
     def direct(self, *command, cwd=None, env=None, stdin=""):
+        """Run a program of this machine's."""
         home = {"HOME": self.scratch, "XDG_CACHE_HOME": None, "XDG_CONFIG_HOME": None}
-        return run(command, cwd=cwd or self.scratch, env=home | (env or {}), stdin=stdin)
+        return run(command, cwd=cwd or self.scratch, stdin=stdin,
+                   env=home | self.guest.environment | (env or {}))
+
+    def expected(self, *program, **options):
+        """Run a guest's program directly, or else under stock QEMU, which cannot exec another."""
+        return self.direct(*self.guest.oracle, *program, **options)
 
     def reported(self, *command, env=None, **options):
         """Run a command that starts emulators, and collect their reports."""
@@ -102,8 +155,8 @@ class Emulator:
         return self.reported(self.command, *arguments, **options)
 
     def same_as_direct(self, *program, flags=(), native=(), **options):
-        """Assert that a program behaves as on hardware, and calls each of `native` natively."""
-        expected = self.direct(*program, **options)
+        """Assert that a program behaves as expected, and calls each of `native` natively."""
+        expected = self.expected(*program, **options)
         actual = self.run(*flags, *program, **options)
         assert actual.outcome == expected.outcome
         for soname in native:
