@@ -11,11 +11,11 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from bench import BUILD, OUR_BUILD, ROOT, BenchError, manual, nesting, tables
+from bench import BUILD, OUR_BUILD, ROOT, BenchError, arm64, manual, nesting, tables
 from bench.columns import Translators, default_guest_root
 from bench.model import Workload
 from bench.process import adopt_orphans
-from bench.results import KINDS, Run, describe_hardware, load, merge, to_json
+from bench.results import KINDS, ON_HARDWARE, Run, describe_hardware, load, merge, to_json
 from bench.runner import Options, measure
 from bench.system import MACHINE, System
 from bench.verdicts import verdicts, with_summaries
@@ -66,10 +66,12 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     add("--peer", action="append", type=peer, default=[], metavar="NAME=COMMAND",
         help="add a column for another translator; {sysroot} stands for the guests' root")
     add("--ours", type=command_words, metavar="COMMAND", help="our emulator, with any flags")
-    add("--sysroot", type=Path, default=default_guest_root(), metavar="DIR",
-        help="where the x86-64 guests are (default: %(default)s)")
+    add("--sysroot", type=Path, metavar="DIR",
+        help=f"where the guests are (default: {default_guest_root()}, or a root for --arm64)")
     add("--nested", action="store_const", dest="kind", const="nested", default="direct",
         help="time the AArch64 builds under qemu-aarch64, at small sizes")
+    add("--arm64", action="store_const", dest="kind", const="arm64",
+        help="time the other guest: arm64 programs on this x86-64 machine")
     add("--instructions", action="store_const", dest="kind", const="instructions",
         help="count AArch64 instructions under qemu-aarch64, beside a native build and box64")
     add("--outer-cpu", metavar="MODEL",
@@ -88,7 +90,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
         parser.error(f"no such column: {min(unknown)} (try {', '.join(sorted(COLUMNS))})")
     if options.only:
         options.skip += (COLUMNS | dict(options.peer).keys()) - set(options.only)
-    if options.outer_cpu and options.kind == "direct":
+    if options.outer_cpu and options.kind in ON_HARDWARE:
         parser.error("--outer-cpu needs --instructions or --nested")
     if options.hotspots and options.kind != "instructions":
         parser.error("--hotspots needs --instructions")
@@ -97,6 +99,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     for path in options.json, options.chart:
         if path and not path.parent.is_dir():
             parser.error(f"no such directory: {path.parent}")
+    if options.kind == "arm64" and MACHINE != "x86_64":
+        parser.error("--arm64 needs an x86-64 machine")
     if options.kind != "direct" and MACHINE == "aarch64":
         parser.error("this is an AArch64 machine, so nothing needs nesting")
     return options
@@ -107,9 +111,22 @@ def build(*variants: str) -> None:
         raise BenchError("the build failed")
 
 
+def arm64_translators(options: argparse.Namespace) -> Translators:
+    build("stock-arm64", *([] if options.ours else ["native"]))
+    if not options.sysroot:
+        arm64.unpack_root()
+    guest = System("aarch64", (options.sysroot or arm64.GUEST_ROOT).resolve(), options.quick)
+    return arm64.Arm64Translators(guest, System(MACHINE), [str(arm64.STOCK)],
+                                  options.ours or [str(OUR_BUILD / "qemu-aarch64")],
+                                  dict(options.peer), options.skip)
+
+
 def translators_for(options: argparse.Namespace) -> Translators:
+    if options.kind == "arm64":
+        return arm64_translators(options)
     nested, counts = options.kind != "direct", options.kind == "instructions"
-    guest = System("x86_64", options.sysroot.resolve(), small=options.quick or nested)
+    guest = System("x86_64", (options.sysroot or default_guest_root()).resolve(),
+                   small=options.quick or nested)
     prefix, counter = [], None
     if nested:
         build("outer-plugins" if counts else "outer",
@@ -148,7 +165,7 @@ def save(run: Run, path: Path | None) -> None:
 
 def choose_workloads(names: Sequence[str], kind: str) -> list[Workload]:
     workloads = [each for each in select(names, groups_for(kind))
-                 if kind == "direct" or can_nest(each)]
+                 if kind in ON_HARDWARE or can_nest(each)]
     if not workloads:
         raise BenchError(f"none of those workloads can be measured with --{kind}")
     return workloads
@@ -196,6 +213,8 @@ def main(argv: Sequence[str]) -> int:
                 manual.write_section(alike, cells)
             if options.write_docs and kind == "direct":
                 manual.write_overview(cells)
+            if options.write_docs and kind == "arm64":
+                manual.write_arm64_overview(cells)
             if options.write_docs and kind == "instructions":
                 manual.write_counts(cells)
             charts = [manual.CHART] if options.write_docs and kind == "direct" else []

@@ -16,6 +16,7 @@ from bench.workloads import COLUMNS, HEADLINES
 STYLE = {"font.size": 9, "svg.fonttype": "none", "svg.hashsalt": "qemu-lid",
          "axes.spines.top": False, "axes.spines.right": False}
 COLOURS = {"ours": "#1f6fb4", "native": "#c4c9cf"}
+CAPTIONS = {"direct": "", "arm64": "; arm64 programs"}
 PEER_COLOURS = ["#e08a1e", "#3a9a5c", "#9467bd", "#c44e52"]
 
 
@@ -48,8 +49,7 @@ def draw(cells: Cells, run: Run, path: Path) -> None:
         axes.xaxis.set_minor_locator(NullLocator())
         axes.set_yticks(range(len(rows)), [HEADLINES[row] for row in rows])
         axes.invert_yaxis()
-        figure.supxlabel(run.hardware + ("" if run.kind == "direct" else "; AArch64, nested"),
-                         fontsize=8)
+        figure.supxlabel(run.hardware + CAPTIONS.get(run.kind, "; AArch64, nested"), fontsize=8)
         axes.set_title("Speed-up over stock QEMU (longer is better)", loc="left")
         figure.legend(loc="outside upper right", ncols=len(columns), frameon=False)
         figure.savefig(path, metadata={"Date": None} if path.suffix == ".svg" else None)

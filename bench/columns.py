@@ -21,6 +21,7 @@ class Column:
     prefix: Sequence[str] = ()
     env: Mapping[str, str] = field(default_factory=dict)
     setup: Setup | None = None  # only in our emulator's columns
+    chrooted: bool = False  # the system's root is its own
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,10 @@ class Translators:
     @property
     def nested(self) -> bool:
         return self.host.arch != MACHINE
+
+    @property
+    def tool(self) -> Path:
+        return Path(self.ours[0] if self.ours else "").parent / "qemu-lid"
 
     @property
     def sysroot_flags(self) -> list[str]:
@@ -57,12 +62,19 @@ class Translators:
         return Column("stock", self.guest, [str(ROOT / "bench/under-binfmt"), str(interpreter)],
                       {"QEMU_LD_PREFIX": str(self.guest.root)} if self.sysroot_flags else {})
 
+    def stock_columns(self, workload: Workload, scratch: Path) -> list[Column]:
+        return [self.stock_column(workload, scratch)]
+
     def our_column(self, name: str, setup: Setup) -> Column:
         env = {"QEMU_LID": setup.lid}
         if setup.lid.endswith("/libbench.lid"):
             self.host.libbench()
             env["LD_LIBRARY_PATH"] = str(self.host.directory)
         return Column(name, self.guest, [*self.ours, *self.sysroot_flags], env, setup)
+
+    def our_columns(self, workload: Workload) -> list[Column]:
+        return [self.our_column(name, setup)
+                for name, setup in {"ours": workload.ours, **workload.variants}.items()]
 
     def box64_columns(self, workload: Workload) -> list[Column]:
         defaults = {"BOX64_NOBANNER": "1", "BOX64_LOG": "0",
@@ -79,18 +91,17 @@ class Translators:
 
     def reference(self, workload: Workload, scratch: Path) -> Column:
         """The column whose output is right by definition."""
-        if MACHINE == "x86_64" or workload.portable:
+        if self.guest.arch == MACHINE or workload.portable:
             return self.native_column()
-        return self.stock_column(workload, scratch)
+        return self.stock_columns(workload, scratch)[0]
 
     def columns(self, workload: Workload, scratch: Path) -> list[Column]:
         columns = [] if self.nested else [self.native_column()]
         if self.counter:
             columns.append(Column("native", System("aarch64", NATIVE_ROOT, self.guest.small),
                                   self.counter.command(NATIVE_ROOT)))
-        columns.append(self.stock_column(workload, scratch))
-        for name, setup in {"ours": workload.ours, **workload.variants}.items():
-            columns.append(self.our_column(name, setup))
+        columns += self.stock_columns(workload, scratch)
+        columns += self.our_columns(workload)
         columns += self.box64_columns(workload)
         # An x86-64 kernel would run a peer's children natively, and nothing would show it.
         if not (workload.execs and MACHINE == "x86_64"):

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
-"""Rewrites docs/results.md, and the generated sections of docs/performance.md."""
+"""Rewrites docs/results.md, and the generated sections of docs/performance.md and the README."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -11,11 +11,14 @@ from bench.workloads import COUNTED, GROUPS, groups_for
 
 PAGE = ROOT / "docs/results.md"
 OVERVIEW = ROOT / "docs/performance.md"
+README = ROOT / "README.md"
 CHART = ROOT / "docs/speed.svg"
 HEADLINE = ("sqlite-shell", "rsa2048-sign", "zlib", "dgemm", "libm-loop", "python-sqlite",
             "integer-mean", "float-mean", "r", "numpy", "rustc", "javac", "x264", "sha256-static",
             "cold-python", "warm-mean", "fork-exec", "make")
-MEANINGS = {"direct": "", "nested": " Nested: AArch64 builds timed under qemu-aarch64.",
+ARM64_HEADLINE = ("sqlite-shell", "rsa2048-sign", "python", "perl", "lua", "cc1", "float-mean",
+                  "warm-mean", "image-build")
+MEANINGS = {"direct": "", "arm64": "", "nested": " Nested: AArch64 builds timed under qemu-aarch64.",
             "instructions": " Nested: AArch64 instructions counted under qemu-aarch64."}
 
 
@@ -43,6 +46,13 @@ def write_section(runs: list[Run], cells: Cells, page: Path = PAGE) -> None:
 def write_overview(cells: Cells, page: Path = OVERVIEW) -> None:
     replace_section(page, "headline", tables.headline(cells, GROUPS, HEADLINE))
     replace_section(page, "misses", tables.misses(cells, GROUPS))
+
+
+def write_arm64_overview(cells: Cells, page: Path = OVERVIEW, readme: Path = README) -> None:
+    groups = groups_for("arm64")
+    for each in page, readme:
+        replace_section(each, "arm64 headline", tables.headline(cells, groups, ARM64_HEADLINE))
+    replace_section(page, "arm64 misses", tables.misses(cells, groups))
 
 
 def write_counts(cells: Cells, page: Path = OVERVIEW) -> None:

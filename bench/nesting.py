@@ -40,10 +40,13 @@ def unpack(root: Path, suite: str, *packages: str) -> bool:
                               stdout=sys.stderr).returncode
 
 
+def packages_in(*names: str) -> list[str]:
+    lists = "".join((ROOT / "scripts/packages" / name).read_text() for name in names)
+    return re.sub("#.*", "", lists).split()
+
+
 def unpack_native_programs() -> None:
-    lists = "".join((ROOT / "scripts/packages" / name).read_text()
-                    for name in ("bench", "sysroot-x86_64"))
-    if not unpack(NATIVE_ROOT, "bookworm", *re.sub("#.*", "", lists).split()):
+    if not unpack(NATIVE_ROOT, "bookworm", *packages_in("bench", "sysroot-x86_64")):
         raise BenchError("cannot unpack Debian's arm64 programs; --skip native does without")
 
 

@@ -13,7 +13,8 @@ from pathlib import Path
 from bench import BenchError
 
 FORMAT = 1
-KINDS = ("direct", "nested", "instructions")
+ON_HARDWARE = ("direct", "arm64")  # the kinds of run whose times are judged
+KINDS = (*ON_HARDWARE, "nested", "instructions")
 
 
 @dataclass(frozen=True)

@@ -91,6 +91,7 @@ class Measurement:
     workload: Workload
     options: Options
     scratch: Path
+    tool: Path  # qemu-lid
 
     def cache_of(self, column: Column) -> Path:
         return self.scratch / f"cache-{column.name}"
@@ -134,10 +135,12 @@ class Measurement:
     def compile(self, column: Column, programs: set[str]) -> None:
         """The programs that the workload runs, and Python's modules, stand for the whole root."""
         modules = column.system.find("usr/lib/python3*/lib-dynload")
-        result = subprocess.run([Path(column.prefix[0]).with_name("qemu-lid"), "cache", "compile",
-                                 "--json", "--dir", self.compiled, modules,
-                                 *filter(os.path.isabs, sorted(programs))],
-                                env={**BASE_ENVIRONMENT, **column.env}, capture_output=True)
+        paths, env = sorted(filter(os.path.isabs, programs)), {**BASE_ENVIRONMENT, **column.env}
+        if column.chrooted:
+            root = env["QEMU_LD_PREFIX"] = str(column.system.root)
+            paths = [root + path.removeprefix(root) for path in paths]
+        result = subprocess.run([self.tool, "cache", "compile", "--json", "--dir", self.compiled,
+                                 modules, *paths], env=env, capture_output=True)
         if result.returncode or not json.loads(result.stdout)["blocks"]:
             raise Failure(f"cache compile stored nothing: {result.stderr.decode()}")
 
@@ -203,7 +206,7 @@ class Measurement:
 
 def measure(workload: Workload, translators: Translators, options: Options) -> Cells:
     with tempfile.TemporaryDirectory(prefix="qemu-lid-bench-") as directory:
-        job = Measurement(workload, options, Path(directory))
+        job = Measurement(workload, options, Path(directory), translators.tool)
         columns = {column.name: column for column in translators.columns(workload, job.scratch)}
         reference = translators.reference(workload, job.scratch)
         samples: dict[str, list[Sample]] = {name: [] for name in columns}
@@ -229,7 +232,7 @@ def measure(workload: Workload, translators: Translators, options: Options) -> C
             failures = dict.fromkeys(columns, f"the {reference.name} run failed: {failure}")
 
     for name in columns.keys() - failures.keys():
-        checked = workload.portable or columns[name].system.arch == "x86_64"
+        checked = workload.portable or columns[name].system.arch == translators.guest.arch
         if checked and any(sample.output != expected for sample in samples[name]):
             failures[name] = "wrong output"
         elif any(len(sample.costs) != len(workload.rows) or not min(sample.costs) > 0

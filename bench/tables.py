@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bench.model import Group, Row
-from bench.results import Cell, Cells
+from bench.results import ON_HARDWARE, Cell, Cells
 from bench.verdicts import Verdict, cost, judge, ratio, rows_of, verdicts
 
 SCALES: dict[str, list[tuple[float, str]]] = {
@@ -52,14 +52,16 @@ def layout(lines: list[list[str]]) -> str:
 
 def cost_table(cells: Cells, rows: list[Row], kind: str, titles: bool) -> str:
     columns = list(dict.fromkeys(name for row in rows for name in cells[row.name]))
-    lines = [["Row", "Work", *columns, "stock ÷ ours", "ours ÷ native", "Target"]]
+    lines = [["Row", "Work", *columns, "stock ÷ ours", "stock-n1 ÷ ours", "ours ÷ native",
+              "Target"]]
     for row in rows:
         # The targets are for real hardware.
-        targets = row.targets if kind == "direct" else ()
+        targets = row.targets if kind in ON_HARDWARE else ()
         lines.append([
             row.name, row.title if titles else "",
             *(cell_text(cells[row.name].get(name), row.unit) for name in columns),
             times(ratio(cells, row.name, "stock", "ours")),
+            times(ratio(cells, row.name, "stock-n1", "ours")),
             times(ratio(cells, row.name, "ours", "native")),
             "; ".join(verdict_text(judge(cells, row.name, target)) for target in targets)])
     return layout(lines)
@@ -116,9 +118,11 @@ def titles_of(cells: Cells, groups: Sequence[Group]) -> dict[str, str]:
 
 def headline(cells: Cells, groups: Sequence[Group], names: Sequence[str]) -> str:
     titles = titles_of(cells, groups)
-    return layout([["Work", "Faster than stock", "Time ÷ native"]] + [
-        [titles[name], times(ratio(cells, name, "stock", "ours")),
-         times(ratio(cells, name, "ours", "native"))] for name in names if name in cells])
+    columns = {"Faster than stock": ("stock", "ours"), "With the same CPU": ("stock-n1", "ours"),
+               "Time ÷ native": ("ours", "native")}
+    return layout([["Work", *columns]] + [
+        [titles[name], *(times(ratio(cells, name, *pair)) for pair in columns.values())]
+        for name in names if name in cells])
 
 
 def misses(cells: Cells, groups: Sequence[Group]) -> str:
@@ -153,7 +157,7 @@ def report(cells: Cells, groups: Sequence[Group], kind: str, titles: bool = Fals
         rows = [row for row in rows_of(group) if row.name in cells]
         if rows and (not shown.issuperset(row.name for row in rows) or rows == rows_of(group)):
             shown.update(row.name for row in rows)
-            label = "" if kind == "direct" else " (nested)"
+            label = {"direct": "", "arm64": " (arm64)"}.get(kind, " (nested)")
             parts += [f"### {group.title}{label}\n", *tables_of(cells, group, rows, kind, titles)]
     if found := problems(cells, groups):
         parts.append("".join(f"- {problem}\n" for problem in found))

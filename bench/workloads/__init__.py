@@ -10,6 +10,7 @@ from bench import BenchError
 from bench.meters import shared_memory, whole_process
 from bench.model import Group, Row, Summary, Workload, row_names, within
 from bench.workloads import (
+    arm64,
     codecs,
     counted,
     emulation,
@@ -36,8 +37,9 @@ COUNTED = [*counted.GROUPS, *(
         for each in group.workloads if each.meter is whole_process and not each.execs],
         summaries=[replace(each, row=replace(each.row, targets=())) for each in group.summaries])
     for group in GROUPS if group.name not in ("integer", "real"))]
-COLUMNS = {"native", "stock", "ours", "box64", "box64-exact",
-           *(name for group in GROUPS for each in group.workloads for name in each.variants)}
+COLUMNS = {"native", "stock", "stock-n1", "ours", "box64", "box64-exact",
+           *(name for group in [*GROUPS, *arm64.GROUPS] for each in group.workloads
+             for name in each.variants)}
 
 # The rows in the chart.
 HEADLINES = {
@@ -56,7 +58,7 @@ HEADLINES = {
 
 
 def groups_for(kind: str) -> list[Group]:
-    return COUNTED if kind == "instructions" else GROUPS
+    return {"instructions": COUNTED, "arm64": arm64.GROUPS}.get(kind, GROUPS)
 
 
 def can_nest(workload: Workload) -> bool:
