@@ -31,7 +31,7 @@ def whole_process(launch: Launch) -> Sample:
 def self_timed(launch: Launch) -> Sample:
     """For programs that print their costs, as kernel.h describes."""
     finished = run(launch)
-    costs = re.findall(r"^cost \S+ (\S+)$", finished.stderr, re.MULTILINE)
+    costs = re.findall(r"^cost \S+ (-?[\d.]+(?:e[-+]\d+)?)$", finished.stderr, re.MULTILINE)
     return Sample([float(cost) for cost in costs], finished.stdout)
 
 
