@@ -18,7 +18,8 @@ HEADLINE = ("sqlite-shell", "rsa2048-sign", "zlib", "dgemm", "libm-loop", "pytho
             "cold-python", "warm-mean", "fork-exec", "make")
 ARM64_HEADLINE = ("sqlite-shell", "rsa2048-sign", "python", "perl", "lua", "cc1", "float-mean",
                   "warm-mean", "image-build")
-MEANINGS = {"direct": "", "arm64": "", "nested": " Nested: AArch64 builds timed under qemu-aarch64.",
+MEANINGS = {"direct": "", "arm64": "",
+            "nested": " Nested: AArch64 builds timed under qemu-aarch64.",
             "instructions": " Nested: AArch64 instructions counted under qemu-aarch64."}
 
 
