@@ -2,6 +2,8 @@
 
 lid_ss.add(when: 'TARGET_AARCH64', if_true: files(
   'evaluate.c',
+  'gates/native-code.c',
+  'gates/prologue.c',
   'machine.c',
   'unwritten.c',
 ))

@@ -6,9 +6,9 @@
 #include "qemu/osdep.h"
 #include "qemu.h"
 #include "user-internals.h"
+#include "linux-user/gates/leaf.h"
 #include "linux-user/guest/cpu.h"
 #include "linux-user/guest/machine.h"
-#include "linux-user/x86_64/gates/callback-stub.h"
 #ifdef HOST_X86_64
 #include "target/i386/regions/x86_64/units.h"
 #include "tcg/regions.h"
@@ -54,32 +54,12 @@ char *guest_compat_cpu(CPUX86State *env, const char *model)
         object_property_get_uint(cpu, "stepping", NULL));
 }
 
-void guest_new_thread(CPUX86State *env)
-{
-    env->native = (NativeState) { 0 };
-}
-
-bool guest_in_leaf(CPUX86State *env)
-{
-    return env->native.leaf;
-}
-
-/* A leaf would start again after each fault, but a full call goes on. */
 bool guest_abandon_leaf(CPUX86State *env, const ucontext_t *context)
 {
-    uint64_t leaf = env->native.leaf;
-
 #ifdef HOST_X86_64
     if (regions_in_use) {
         copy_units_from_context(env, context);
     }
 #endif
-    env->native.leaf = 0;
-    if (!(leaf & LEAF_IS_FUNCTION)) {
-        env->eip = leaf;
-        return false;
-    }
-    env->regs[R_R11] = leaf & ~LEAF_IS_FUNCTION;
-    env->eip = LEAF_RETRY;
-    return true;
+    return leaf_abandon(env);
 }

@@ -11,15 +11,14 @@
 #include "lid/call/prepare.h"
 #include "lid/exact/exact.h"
 #include "lid/object/host-object.h"
+#include "linux-user/gates/full-call.h"
 #include "linux-user/passthrough/hook.h"
 #include "linux-user/passthrough/host-memory.h"
-#include "linux-user/x86_64/gates/callback-stub.h"
-#include "linux-user/x86_64/gates/native-call.h"
 #include "target/fpu/host.h"
 #include "target/gates.h"
 #include "target/i386/regions/x86_64/units.h"
 
-#define HELPER_H "linux-user/x86_64/gates/gate-helper.h"
+#define HELPER_H "linux-user/gates/gate-helper.h"
 #include "exec/helper-proto.h.inc"
 #undef HELPER_H
 
@@ -42,6 +41,20 @@ typedef uint64_t HostFunction(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t,
 static bool skip(CPUX86State *env)
 {
     return true;
+}
+
+static void call_fully(CPUX86State *env, LidFunction *function, vaddr pc,
+                       GateResume *resume)
+{
+    release_any_units(env);
+    resume(env, !start_call(env, function, pc));
+}
+
+static void resume_fully(CPUX86State *env, void *unused, vaddr pc,
+                         GateResume *resume)
+{
+    release_any_units(env);
+    resume(env, !resume_call(env));
 }
 
 static inline void call_host(CPUX86State *env, HostFunction *host)
@@ -203,7 +216,7 @@ static void describe_function(LidFunction *function, GateCall *call)
         call->callback_stub = callback_stub;
         break;
     case LID_PATH_FULL:
-        call->helper = x86_gate_call_fully;
+        call->helper = call_fully;
         call->switches_stacks = true;
         call->callback_stub = callback_stub;
         break;
@@ -246,7 +259,7 @@ bool guest_gate_describe(vaddr pc, GateCall *call)
         call->arguments[0] = gate.target;
         return true;
     case GATE_CALLBACK_RETURN:
-        call->helper = x86_gate_resume;
+        call->helper = resume_fully;
         call->vector_count = 2;
         call->switches_stacks = true;
         call->callback_stub = callback_stub;

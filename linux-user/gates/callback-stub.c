@@ -10,10 +10,10 @@
 #include "qemu/osdep.h"
 #include <elf.h>
 #include "qemu.h"
+#include "linux-user/gates/callback-stub.h"
 #include "linux-user/guest/cpu.h"
 #include "linux-user/passthrough/gate.h"
 #include "linux-user/passthrough/passthrough.h"
-#include "linux-user/x86_64/gates/callback-stub.h"
 
 /* Offsets are from the header; QEMU's vDSO uses these encodings. */
 typedef struct EhFrameHeader {
@@ -26,7 +26,7 @@ typedef struct EhFrameHeader {
 } EhFrameHeader;
 
 typedef struct Addition {
-    uint8_t code[8];
+    uint8_t code[sizeof((uint8_t[])ABI_STUB_CODE)];
     struct {
         uint32_t length, id;
         uint8_t body[16];
@@ -41,16 +41,12 @@ typedef struct Addition {
 } Addition;
 
 static const Addition addition = {
-    .code = { 0x41, 0xff, 0xd3, 0xcc, 0xcc, 0xcc, 0xcc, 0xcc },
+    .code = ABI_STUB_CODE,
     .cie = {
         .length = sizeof(addition.cie) - 4,
         .body = {
             1, 'z', 'R', 0,     /* version and augmentation */
-            1, 0x78, 16,        /* factors 1 and -8; the return address */
-            1, 0x1b,            /* addresses are 32 bits and relative */
-            0x0c, 6, 16,        /* the CFA is %rbp + 16 */
-            0x90, 1,            /* the return address is at CFA - 8 */
-            0x86, 2,            /* %rbp is at CFA - 16 */
+            ABI_STUB_UNWINDING
         },
     },
     .fde = {

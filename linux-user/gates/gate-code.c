@@ -8,12 +8,14 @@
 #include "lid/call/prepare.h"
 #include "lid/exact/exact.h"
 #include "lid/object/host-object.h"
+#include "lid/object/module.h"
+#include "linux-user/gates/abi/abi.h"
+#include "linux-user/gates/callback-stub.h"
 #include "linux-user/passthrough/hook.h"
-#include "linux-user/x86_64/gates/callback-stub.h"
 #include "target/gates.h"
 #include "tcg/ops.h"
 
-#define HELPER_H "linux-user/x86_64/gates/gate-helper.h"
+#define HELPER_H "linux-user/gates/gate-helper.h"
 #include "exec/helper-proto.h.inc"
 #include "exec/helper-gen.h.inc"
 #include "exec/helper-info.c.inc"
@@ -21,7 +23,7 @@
 
 QEMU_BUILD_BUG_ON(GUEST_GATE_BYTES < GUEST_TRAMPOLINE_MAX);
 
-#define NATIVE_STATE(field) offsetof(CPUX86State, native.field)
+#define NATIVE_STATE(field) offsetof(CPUArchState, native.field)
 
 /* A fault in a leaf is the guest's, so its registers must be up to date. */
 #define LEAF_INFO(mask) {                                   \
@@ -38,19 +40,12 @@ static TCGHelperInfo long_leaf_info =
 
 static TCGv argument(const GateBlock *b, unsigned index)
 {
-    static const int registers[] = { R_EDI, R_ESI, R_EDX, R_ECX, R_R8, R_R9 };
-
-    return b->regs[registers[index]];
+    return b->regs[abi_argument(index)];
 }
 
 static void gen_load(TCGv value, TCGv address)
 {
-    tcg_gen_qemu_ld_tl(value, address, MMU_USER64_IDX, MO_LEUQ);
-}
-
-static void gen_store(TCGv value, TCGv address)
-{
-    tcg_gen_qemu_st_tl(value, address, MMU_USER64_IDX, MO_LEUQ);
+    tcg_gen_qemu_ld_tl(value, address, ABI_MMU_INDEX, MO_LEUQ);
 }
 
 static void gen_return(const GateBlock *b)
@@ -105,7 +100,7 @@ static void gen_direct_call(const GateBlock *b, void *host, unsigned count)
         tcg_gen_call6(host, &long_leaf_info, tcgv_i64_temp(result),
                       args[0], args[1], args[2], args[3], args[4], args[5]);
     }
-    tcg_gen_mov_tl(b->regs[R_EAX], result);
+    tcg_gen_mov_tl(b->regs[ABI_RESULT], result);
 }
 
 static void gen_copy_errno(size_t to, size_t from)
@@ -219,9 +214,40 @@ static void gen_exact_call(const GateBlock *b, LidFunction *function,
     gen_return(b);
 }
 
+/* The host faults on a tag. Either copy of a stateless function will do. */
+static void gen_tag_guard(const GateBlock *b, const LidFunction *function,
+                          TCGLabel *guest_code)
+{
+    const LidPlan *plan = function->plan;
+    TCGv all = NULL;
+
+    if (!plan || !function->module || !function->module->description ||
+        !(function->module->description->library->flags &
+          LID_LIBRARY_STATELESS)) {
+        return;
+    }
+    for (unsigned i = 0; i < plan->stub->param_count; i++) {
+        LidPlace place = plan->guest.params[i].pieces[0];
+
+        if (lid_params(plan->file, plan->stub)[i].kind == LID_POINTER &&
+            place.kind == LID_PLACE_GPR) {
+            TCGv before = all ?: tcg_constant_tl(0);
+
+            all = tcg_temp_new();
+            tcg_gen_or_tl(all, before, argument(b, place.index));
+        }
+    }
+    if (all) {
+        tcg_gen_brcondi_tl(TCG_COND_TSTNE, all, ABI_POINTER_TAG, guest_code);
+    }
+}
+
 static void gen_function_gate(const GateBlock *b, LidFunction *function,
                               TCGLabel *guest_code)
 {
+    if (ABI_POINTER_TAG) {
+        gen_tag_guard(b, function, guest_code);
+    }
     switch (function->path) {
     case LID_PATH_SKIP:
         gen_return(b);
@@ -266,25 +292,13 @@ static void gen_heap_gate(const GateBlock *b, void *host, TCGLabel *guest_code)
     gen_return(b);
 }
 
-/* Makes the resolver return to our gate, which finds its address above. */
-static void gen_resolver_gate(const GateBlock *b)
-{
-    TCGv top = tcg_temp_new();
-
-    tcg_gen_subi_tl(top, b->regs[R_ESP], 8);
-    gen_store(tcg_constant_tl(b->pc), top);
-    tcg_gen_subi_tl(top, top, 8);
-    gen_store(tcg_constant_tl(RESOLVER_RETURN), top);
-    tcg_gen_mov_tl(b->regs[R_ESP], top);
-}
-
 static void gen_resolver_return(const GateBlock *b)
 {
     TCGv resolver = tcg_temp_new();
 
-    gen_load(resolver, b->regs[R_ESP]);
-    tcg_gen_addi_tl(b->regs[R_ESP], b->regs[R_ESP], 8);
-    gen_helper_native_resolved(resolver, b->regs[R_EAX]);
+    gen_load(resolver, b->regs[ABI_SP]);
+    abi_gen_end_diversion(b);
+    gen_helper_native_resolved(resolver, b->regs[ABI_RESULT]);
     gen_return(b);
 }
 
@@ -301,7 +315,7 @@ static void gen_leaf_retry(const GateBlock *b)
 {
     TCGv_ptr function = tcg_temp_new_ptr();
 
-    tcg_gen_trunc_i64_ptr(function, b->regs[R_R11]);
+    tcg_gen_trunc_i64_ptr(function, b->regs[ABI_SCRATCH]);
     gen_full_call(b, function);
 }
 
@@ -323,12 +337,13 @@ static void gen_undo_prologue(const GateBlock *b, const GuestPrologue *prologue)
 
     for (int i = 0; i < ARRAY_SIZE(prologue->pushed); i++) {
         if (prologue->pushed[i]) {
-            tcg_gen_addi_tl(slot, b->regs[R_ESP],
+            tcg_gen_addi_tl(slot, b->regs[ABI_SP],
                             prologue->stack - prologue->pushed[i]);
             gen_load(b->regs[i], slot);
         }
     }
-    tcg_gen_addi_tl(b->regs[R_ESP], b->regs[R_ESP], prologue->stack);
+    tcg_gen_addi_tl(b->regs[ABI_SP], b->regs[ABI_SP], prologue->stack);
+    abi_gen_restore_return_address(b);
 }
 
 /* Returns false if a path is left open, for the guest's own code. */
@@ -358,7 +373,7 @@ static bool gen_gate_paths(const GateBlock *b, const GuardedGate *guarded,
         }
         return lid_host_is_visible;
     case GATE_RESOLVER:
-        gen_resolver_gate(b);
+        abi_gen_divert_return(b, RESOLVER_RETURN, b->pc);
         return false;
     case GATE_RESOLVER_RETURN:
         gen_resolver_return(b);
