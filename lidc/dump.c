@@ -158,11 +158,13 @@ static const char *call_path(uint32_t flags)
 static void dump_symbol(GString *out, const LidFile *file,
                         const LidSymbol *symbol)
 {
-    g_string_append_printf(out, "  %s%s%s: %s%s%s\n",
+    g_string_append_printf(out, "  %s%s%s: %s%s%s%s\n",
                            lid_string(file, symbol->name),
                            symbol->version ? "@" : "",
                            lid_string(file, symbol->version),
                            call_path(symbol->flags),
+                           symbol->flags & LID_SYMBOL_GUEST_ON_ARM ?
+                           ", guest_on_arm" : "",
                            symbol->via ? " via " : "",
                            lid_string(file, symbol->via));
     if (symbol->stub != LID_NONE) {

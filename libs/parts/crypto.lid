@@ -31,8 +31,8 @@ trait "ENGINESDIR" [call(OpenSSL_version), with(5), quoted, modules];
 /* It switches the host's stack, which would leave the guest's frames behind. */
 [veto] ASYNC_pause_job;
 
-/* RC4_KEY is opaque in practice, and AArch64's fits inside x86-64's. */
-[reviewed] RC4, RC4_set_key;
+/* RC4_KEY is opaque in practice, and AArch64's fits inside x86-64's, but not the reverse. */
+[reviewed, guest_on_arm] RC4, RC4_set_key;
 
 /* The narrow argument is one char, which only a program's own parser gets. */
 [reviewed] CONF_set_default_method, NCONF_WIN32, NCONF_default;

@@ -94,6 +94,19 @@ static void read_va_list(const void *opaque, LidVarargs *args)
     args->stack = list->stack;
 }
 
+static bool is_va_list(const void *opaque, const void *sp)
+{
+    const VaList *list = opaque;
+
+    /* An offset goes one step past zero when its registers run out. */
+    return list->gr_offs >= -GPRS * 8 && list->gr_offs <= 8 &&
+           list->vr_offs >= -LID_FPRS * 16 && list->vr_offs <= 16 &&
+           !(list->gr_offs % 8) && !(list->vr_offs % 16) &&
+           (uintptr_t)list->vr_top - (uintptr_t)sp < LID_NEAR_STACK &&
+           (uintptr_t)list->gr_top - (uintptr_t)list->vr_top <= GPRS * 8 &&
+           (uintptr_t)list->stack - (uintptr_t)list->gr_top < LID_NEAR_STACK;
+}
+
 static void write_va_list(LidVaList *room, const LidVarargs *args)
 {
     uint64_t *gprs = &room->words[4], *fprs = gprs + GPRS;
@@ -119,9 +132,12 @@ const LidAbi lid_abi_aarch64 = {
     .global_data = R_AARCH64_GLOB_DAT,
     .absolute = R_AARCH64_ABS64,
     .relative = R_AARCH64_RELATIVE,
+    .always_fuses = true,
+    .emulated_symbols = LID_SYMBOL_GUEST_ON_ARM,
     .gprs = GPRS,
     .result_pointer = 8,
     .lay_out = lay_out,
     .read_va_list = read_va_list,
+    .is_va_list = is_va_list,
     .write_va_list = write_va_list,
 };

@@ -48,6 +48,8 @@ typedef struct LidAbi {
     /* The relocations that store a symbol's address. */
     uint32_t jump_slot, global_data, absolute;
     uint32_t relative;
+    bool always_fuses;          /* every CPU has FMA */
+    uint32_t emulated_symbols;  /* flags of those that such a guest runs */
     unsigned gprs;
     unsigned result_pointer;    /* its index in LidRegs.gpr */
     void (*lay_out)(const LidFile *file, const LidStub *stub,

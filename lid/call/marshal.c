@@ -117,8 +117,24 @@ static void scatter(const LidLocation *location, LidRegs *regs,
     }
 }
 
+static const char *likely_format(const LidPlan *plan, LidSide side,
+                                 LidRegs *regs)
+{
+    const LidLocation *params = layout_of(plan, !side)->params;
+    const char *format = plan->likely_format < 0 ? NULL :
+        lid_format_at(*word_at(regs, params[plan->likely_format].pieces[0]));
+
+    if (format && lid_format_has_long_double(format)) {
+        lid_fatal("a long double cannot pass to or from the native %s, for "
+                  "the format \"%s\": leave out its LID, %s",
+                  lid_current_soname() ?: "library", format, plan->file->path);
+    }
+    return format;
+}
+
 static void move_params(const LidPlan *plan, LidSide side, LidRegs *from,
-                        LidRegs *to, LidVaRoom *va_rooms, LidSwaps *swaps)
+                        LidRegs *to, const char *format, LidVaRoom *va_rooms,
+                        LidSwaps *swaps)
 {
     const LidValue *param = lid_params(plan->file, plan->stub);
     const LidLocation *source = layout_of(plan, !side)->params;
@@ -136,7 +152,8 @@ static void move_params(const LidPlan *plan, LidSide side, LidRegs *from,
             lid_swap_in(swaps, word, plan->file, param->ref);
         }
         *word_at(to, target->pieces[0]) = param->kind == LID_VA_LIST ?
-            lid_va_list_convert(abi_of(!side), word, abi_of(side), va_rooms++) :
+            lid_va_list_convert(abi_of(!side), word, abi_of(side), format,
+                                va_rooms++) :
             convert(plan->file, param, side, word);
     }
 }
@@ -226,7 +243,7 @@ static void marshal(const LidPlan *plan, LidSide side, uintptr_t target,
     LidVaRoom *va_rooms LID_UNINITIALIZED;
     uint64_t small_result[4] LID_UNINITIALIZED;
     void *memory = small_result;
-    const char *format = NULL;
+    const char *format = NULL, *likely = likely_format(plan, side, regs);
     size_t slots = cursor.slots;
 
     if (is_variadic) {
@@ -239,14 +256,16 @@ static void marshal(const LidPlan *plan, LidSide side, uintptr_t target,
     args.stack = g_newa(uint64_t, slots);
     va_rooms = g_newa(LidVaRoom, plan->va_lists + via_va_list);
     swaps.count = 0;
-    move_params(plan, side, regs, &args, va_rooms + via_va_list, &swaps);
+    move_params(plan, side, regs, &args, likely, va_rooms + via_va_list,
+                &swaps);
 
     if (is_variadic) {
         lid_varargs_after(abi_of(!side), regs, layout_of(plan, !side)->end,
                           &rest);
         if (via_va_list) {
             lid_push_integer(abi_of(side), &args, &cursor,
-                             lid_va_list_new(abi_of(side), &rest, va_rooms));
+                             lid_va_list_new(abi_of(side), &rest, likely,
+                                             va_rooms));
         } else {
             lid_varargs_push(abi_of(side), &args, &cursor, &rest, format);
         }

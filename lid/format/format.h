@@ -139,6 +139,7 @@ typedef enum LidSymbolFlags {
     LID_SYMBOL_EXP_TIES = 1 << 6,       /* declines if lid_is_exp_tie() */
     LID_SYMBOL_VETO = 1 << 7,           /* emulate if the program imports it */
     LID_SYMBOL_MIRROR = 1 << 8,         /* a variable; its stub is its type */
+    LID_SYMBOL_GUEST_ON_ARM = 1 << 9,   /* an AArch64 guest runs its own */
 } LidSymbolFlags;
 
 typedef struct LidSymbol {

@@ -9,6 +9,7 @@
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
+#include "lid/abi/abi.h"
 #include "lid/judge/trait-values.h"
 
 #define MAX_VALUES 1024
@@ -239,6 +240,24 @@ static char *file_version(const char *path)
            g_strdup(g_strrstr(real, ".so.") + strlen(".so.")) : NULL;
 }
 
+static bool always_fuses(const LidElf *elf)
+{
+    const LidAbi *abi = lid_abi_of(lid_elf_info(elf)->machine);
+
+    return abi && abi->always_fuses;
+}
+
+/* Whether a function has code for FMA. The guest's is asked, if it may not. */
+static bool is_dispatched(const LidBuild *build, const char *name)
+{
+    LidElfSymbol symbol;
+
+    return always_fuses(build->elf) ||
+           (build->guest && !always_fuses(build->guest)) ||
+           (lid_elf_find(build->elf, name, &symbol) &&
+            symbol.kind == LID_ELF_IFUNC);
+}
+
 static char *read_value(const LidFile *file, const LidTrait *trait,
                         const LidTerm *term, const LidBuild *build)
 {
@@ -257,10 +276,7 @@ static char *read_value(const LidFile *file, const LidTrait *trait,
     case LID_TERM_EXPORTS:
         return lid_elf_find(build->elf, text, &symbol) ? g_strdup(text) : NULL;
     case LID_TERM_DISPATCHED:
-        /* The host's code for its own CPU is what the guest's must match. */
-        return build->handle || (lid_elf_find(build->elf, text, &symbol) &&
-                                 symbol.kind == LID_ELF_IFUNC) ?
-               g_strdup(text) : NULL;
+        return is_dispatched(build, text) ? g_strdup(text) : NULL;
     case LID_TERM_NEWEST_VERSION:
         return g_strdup(lid_extreme_version(build->elf, text, 1));
     case LID_TERM_FILE_VERSION:

@@ -14,6 +14,7 @@ typedef struct LidBuild {
     /* One is set: the host's functions are called, the guest's evaluated. */
     void *handle;
     LidEvaluate *evaluate;
+    const LidElf *guest;        /* for the host: what it is compared with */
 } LidBuild;
 
 #define LID_FOREACH_TERM(term, file, trait)                                 \

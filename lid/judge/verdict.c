@@ -6,6 +6,7 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <string.h>
+#include "lid/abi/abi.h"
 #include "lid/format/sonames.h"
 #include "lid/judge/native-store.h"
 #include "lid/judge/verdict.h"
@@ -38,6 +39,24 @@ static void *own_function(const LidVerdict *verdict, const LidElfSymbol *wanted)
            (void *)(verdict->host_bias + symbol.address) : NULL;
 }
 
+/* What the host had for a name when @version was released, or NULL. */
+static void *as_of_version(const LidVerdict *verdict, const char *name,
+                           const char *version)
+{
+    size_t prefix = strcspn(version, DIGITS), cursor = 0;
+    const char *best = NULL;
+    LidElfSymbol each;
+
+    while (lid_elf_next_named(verdict->host, name, &cursor, &each)) {
+        if (each.version && !strncmp(each.version, version, prefix) &&
+            strverscmp(each.version, version) <= 0 &&
+            (!best || strverscmp(each.version, best) > 0)) {
+            best = each.version;
+        }
+    }
+    return best ? dlvsym(verdict->handle, name, best) : NULL;
+}
+
 void *lid_verdict_resolve(const LidVerdict *verdict, const LidFile *file,
                           const LidMatch *match)
 {
@@ -60,9 +79,14 @@ void *lid_verdict_resolve(const LidVerdict *verdict, const LidFile *file,
         return address;
     }
     /* A port starts at a later version, which holds all that came before. */
+    if (lid_elf_info(verdict->guest)->machine !=
+        lid_elf_info(verdict->host)->machine &&
+        !g_strcmp0(version, lid_extreme_version(verdict->guest, version, -1))) {
+        address = as_of_version(verdict, name, version);
+    }
     oldest = lid_extreme_version(verdict->host, version, -1);
     return oldest && strverscmp(version, oldest) < 0 ?
-           dlvsym(verdict->handle, name, oldest) : NULL;
+           dlvsym(verdict->handle, name, oldest) : address;
 }
 
 /* Every export of a stateful library matters; of others, the described few. */
@@ -267,7 +291,7 @@ static char *check_build(LidVerdict *verdict, const LidDescription *description,
 {
     LidBuild guests = { guest, guest_path, NULL, verdict->judge->evaluate };
     LidBuild hosts = { verdict->host, host_path(verdict, guest_path),
-                       verdict->handle };
+                       verdict->handle, .guest = guest };
     g_autofree char *difference =
         lid_compare_builds(description, &guests, &hosts, &verdict->bridges);
     char *reason = NULL;
@@ -297,6 +321,20 @@ static void drop_affected(LidVerdict *verdict)
     }
 }
 
+static void drop_emulated(LidVerdict *verdict)
+{
+    const LidAbi *abi = lid_abi_of(lid_elf_info(verdict->guest)->machine);
+
+    for (guint i = verdict->matches->len;
+         abi && abi->emulated_symbols && i-- > 0;) {
+        LidMatch *match = &g_array_index(verdict->matches, LidMatch, i);
+
+        if (match->symbol && match->symbol->flags & abi->emulated_symbols) {
+            g_array_remove_index(verdict->matches, i);
+        }
+    }
+}
+
 static char *check_library(LidVerdict *verdict,
                            const LidDescription *description,
                            const LidElf *guest, const char *guest_path)
@@ -305,6 +343,7 @@ static char *check_library(LidVerdict *verdict,
 
     /* This comes first, because no other build on the host would mend it. */
     verdict->matches = match_exports(description, guest);
+    drop_emulated(verdict);
     for (guint i = 0; !reason && i < verdict->matches->len; i++) {
         LidMatch *match = &g_array_index(verdict->matches, LidMatch, i);
 
@@ -414,6 +453,7 @@ LidVerdict *lid_verdict_new(const LidJudge *judge,
     g_autoptr(GError) error = NULL;
 
     verdict->judge = judge;
+    verdict->guest = guest;
     if (!lid_file_verify(description->file, &error)) {
         verdict->reason = g_strdup(error->message);
         return verdict;

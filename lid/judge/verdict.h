@@ -21,6 +21,7 @@ typedef struct LidVerdict {
     char *reason;               /* why it stays emulated, or NULL */
     char *fetched;              /* the host's copy, if it is from a store */
     void *handle;               /* the rest is there if @reason is NULL */
+    const LidElf *guest;
     LidElf *host;
     uintptr_t host_bias;
     GArray *matches;            /* LidMatch */

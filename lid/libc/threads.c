@@ -61,6 +61,34 @@ static int wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attr,
     return error;
 }
 
+/* The guest's attributes may be larger, and hold memory of its heap. */
+static int wrap_pthread_getattr_np(pthread_t thread, pthread_attr_t *attr)
+{
+    uint64_t room[16];
+    uintptr_t guests = (uintptr_t)room;
+    size_t size, guard;
+    int error, state;
+    void *stack;
+
+    if (!lid_emulator.owns((void *)thread)) {
+        return pthread_getattr_np(thread, attr);
+    }
+    error = lid_call_guest_libc("pthread_getattr_np", thread, guests);
+    if (error) {
+        return error;
+    }
+    lid_call_guest_libc("pthread_attr_getstack", guests, (uintptr_t)&stack,
+                        (uintptr_t)&size);
+    lid_call_guest_libc("pthread_attr_getguardsize", guests, (uintptr_t)&guard);
+    lid_call_guest_libc("pthread_attr_getdetachstate", guests,
+                        (uintptr_t)&state);
+    lid_call_guest_libc("pthread_attr_destroy", guests);
+    pthread_attr_init(attr);
+    pthread_attr_setstack(attr, stack, size);
+    pthread_attr_setguardsize(attr, guard);
+    return pthread_attr_setdetachstate(attr, state);
+}
+
 static pthread_t wrap_pthread_self(void)
 {
     if (!lid_thread.guest_self && lid_thread.current) {
@@ -183,7 +211,8 @@ const LidImport lid_thread_imports[] = {
     LID_OWNER("pthread_setaffinity_np", 0),
     LID_OWNER("pthread_getschedparam", 0),
     LID_OWNER("pthread_setschedparam", 0),
-    LID_OWNER("pthread_getcpuclockid", 0), LID_OWNER("pthread_getattr_np", 0),
+    LID_OWNER("pthread_getcpuclockid", 0),
+    LID_WRAP("pthread_getattr_np", wrap_pthread_getattr_np),
 
     LID_WRAP("pthread_sigmask", wrap_pthread_sigmask),
     LID_WRAP("sigprocmask", wrap_sigprocmask),

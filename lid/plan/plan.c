@@ -33,6 +33,21 @@ static bool passes_unchanged(const LidValue *value, const LidLocation *guest,
     }
 }
 
+/* Few headers mark a format, but it comes just before what it describes. */
+static int find_likely_format(const LidPlan *plan)
+{
+    const LidValue *params = lid_params(plan->file, plan->stub);
+    int last = plan->stub->param_count - 1;
+
+    if (last >= 0 && params[last].kind == LID_VA_LIST) {
+        last--;
+    } else if (!(plan->stub->flags & LID_STUB_VARIADIC)) {
+        return -1;
+    }
+    return last >= 0 && params[last].kind == LID_POINTER &&
+           params[last].flags & LID_VALUE_CONST ? last : -1;
+}
+
 static LidPlan *lower(const LidFile *file, const LidStub *stub)
 {
     const LidValue *result = lid_result(file, stub);
@@ -62,6 +77,9 @@ static LidPlan *lower(const LidFile *file, const LidStub *stub)
             plan->format = i;
         }
     }
+    plan->likely_format = lid_emulator.guest_abi == &lid_host_abi ? -1 :
+                          plan->format >= 0 ? plan->format :
+                          find_likely_format(plan);
     return plan;
 }
 

@@ -16,6 +16,7 @@ typedef struct LidPlan {
     bool is_direct;
     unsigned va_lists;
     int format;                 /* the [printf] parameter, or -1 */
+    int likely_format;          /* the same, or what may be one */
 } LidPlan;
 
 /* Plans are made on first use and kept. This takes no lock after that. */

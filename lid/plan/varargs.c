@@ -45,37 +45,79 @@ static void push_float(LidRegs *args, LidCursor *cursor, uint64_t value)
 }
 
 /* A stack may end within the window. */
-static size_t window_at(const uint64_t *stack)
+static size_t window_at(const uint64_t *stack, size_t slots)
 {
     uintptr_t start = (uintptr_t)stack;
-    size_t size = LID_STACK_WINDOW * 8;
+    size_t size = slots * 8;
     size_t on_this_page = -start % MIN_PAGE_SIZE;
 
     return (on_this_page >= size || lid_emulator.is_readable(start, size) ?
             size : on_this_page) / 8;
 }
 
+typedef enum Argument { END, INTEGER, FLOAT, LONG_DOUBLE } Argument;
+
+typedef struct Format {
+    const char *next;
+    bool converting;
+} Format;
+
+static Argument next_argument(Format *format)
+{
+    while (format->next && *format->next) {
+        const char *p = format->next++;
+
+        if (*p == '%') {
+            format->converting = !format->converting;
+        } else if (format->converting &&
+                   !strchr("#'!+,-. 0123456789hjltL", *p) &&
+                   !(*p == 'z' && p[1] && strchr("diouxX", p[1]))) {
+            format->converting = *p == '*';
+            return !strchr("aAeEfFgG", *p) ? INTEGER :
+                   p[-1] == 'L' ? LONG_DOUBLE : FLOAT;
+        }
+    }
+    return END;
+}
+
+const char *lid_format_at(uintptr_t address)
+{
+    for (uintptr_t at = address; at && lid_emulator.is_readable(at, 1);) {
+        size_t size = MIN_PAGE_SIZE - at % MIN_PAGE_SIZE;
+
+        if (memchr((void *)at, 0, size)) {
+            return (const char *)address;
+        }
+        at += size;
+    }
+    return NULL;
+}
+
+bool lid_format_has_long_double(const char *text)
+{
+    Format format = { text && strchr(text, 'L') ? text : NULL };
+    Argument each;
+
+    do {
+        each = next_argument(&format);
+    } while (each && each != LONG_DOUBLE);
+    return each;
+}
+
 static void push_formatted(const LidAbi *abi, LidRegs *args, LidCursor *cursor,
-                           const LidVarargs *rest, const char *format)
+                           const LidVarargs *rest, const char *text)
 {
     const uint64_t *stack = rest->stack;
     unsigned gprs = 0, fprs = 0;
-    bool converting = false;
+    Format format = { text };
 
-    for (const char *p = format; *p; p++) {
-        if (*p == '%') {
-            converting = !converting;
-        } else if (!converting || strchr("#'!+,-. 0123456789hjlt", *p) ||
-                   (*p == 'z' && p[1] && strchr("diouxX", p[1]))) {
-            continue;
-        } else if (strchr("aAeEfFgG", *p)) {
+    for (Argument each; (each = next_argument(&format));) {
+        if (each == FLOAT) {
             push_float(args, cursor,
                        fprs < rest->fprs ? rest->fpr[fprs++] : *stack++);
-            converting = false;
         } else {
             lid_push_integer(abi, args, cursor,
                              gprs < rest->gprs ? rest->gpr[gprs++] : *stack++);
-            converting = *p == '*';
         }
     }
 }
@@ -103,36 +145,58 @@ void lid_varargs_push(const LidAbi *abi, LidRegs *args, LidCursor *cursor,
     for (unsigned i = 0; i < rest->gprs; i++) {
         lid_push_integer(abi, args, cursor, rest->gpr[i]);
     }
-    for (size_t i = 0, slots = window_at(rest->stack); i < slots; i++) {
+    for (size_t i = 0, slots = window_at(rest->stack, LID_STACK_WINDOW);
+         i < slots; i++) {
         lid_push_integer(abi, args, cursor, rest->stack[i]);
     }
 }
 
+/*
+ * Puts the integers from @first on among the stack's arguments. They come
+ * first, unless the format shows that floats ran out of registers before.
+ */
+static void spill(const LidVarargs *rest, unsigned first, const char *text,
+                  uint64_t *to)
+{
+    size_t slots = window_at(rest->stack, MIN(lid_varargs_max_slots(text),
+                                              LID_FORMAT_WINDOW));
+    unsigned integers = 0, floats = 0, taken = 0;
+    Format format = { text };
+
+    while (integers < rest->gprs) {
+        if (next_argument(&format) != FLOAT) {
+            if (integers++ >= first) {
+                *to++ = rest->gpr[integers - 1];
+            }
+        } else if (floats++ >= rest->fprs && taken < slots) {
+            *to++ = rest->stack[taken++];
+        }
+    }
+    memcpy(to, rest->stack + taken, (slots - taken) * 8);
+}
+
 uintptr_t lid_va_list_new(const LidAbi *abi, const LidVarargs *rest,
-                          LidVaRoom *room)
+                          const char *format, LidVaRoom *room)
 {
     LidVarargs fitted = *rest;
 
-    /* Integers for which this ABI has no registers go before the stack's. */
     if (rest->gprs > abi->gprs) {
-        unsigned spilled = rest->gprs - abi->gprs;
-
         fitted.gprs = abi->gprs;
         fitted.stack = room->stack;
-        memcpy(room->stack, &rest->gpr[abi->gprs], spilled * 8);
-        memcpy(room->stack + spilled, rest->stack, window_at(rest->stack) * 8);
+        spill(rest, abi->gprs, format, room->stack);
     }
     abi->write_va_list(&room->list, &fitted);
     return (uintptr_t)&room->list;
 }
 
 uintptr_t lid_va_list_convert(const LidAbi *from, uintptr_t list,
-                              const LidAbi *to, LidVaRoom *room)
+                              const LidAbi *to, const char *format,
+                              LidVaRoom *room)
 {
     LidVarargs rest;
 
     from->read_va_list((void *)list, &rest);
-    return lid_va_list_new(to, &rest, room);
+    return lid_va_list_new(to, &rest, format, room);
 }
 
 void lid_va_list_recognise(LidVarargs *args, LidVaRoom *room)
@@ -146,7 +210,7 @@ void lid_va_list_recognise(LidVarargs *args, LidVaRoom *room)
             lid_emulator.is_readable(list, 32) &&
             guest->is_va_list((void *)list, args->stack)) {
             args->gpr[i] = lid_va_list_convert(guest, list, &lid_host_abi,
-                                               room);
+                                               NULL, room);
             return;
         }
     }

@@ -11,9 +11,12 @@
 /* How many stack slots go along when nothing says what is on the stack. */
 #define LID_STACK_WINDOW 32
 
+/* How many do in a va_list that must be copied, if its format names them. */
+#define LID_FORMAT_WINDOW 256
+
 typedef struct LidVaRoom {
     LidVaList list;
-    uint64_t stack[LID_MAX_GPRS + LID_STACK_WINDOW];
+    uint64_t stack[LID_MAX_GPRS + LID_FORMAT_WINDOW];
 } LidVaRoom;
 
 /* Collects what follows the named arguments, which end at @named. */
@@ -37,10 +40,20 @@ void lid_push_integer(const LidAbi *abi, LidRegs *args, LidCursor *cursor,
  */
 void lid_va_list_recognise(LidVarargs *args, LidVaRoom *room);
 
-/* These return a va_list as an argument: in both ABIs, a pointer to it. */
+/* Returns @address if a string is there, and else NULL. */
+const char *lid_format_at(uintptr_t address);
+
+/* The ABIs differ in how they pass one, and in its bits. */
+bool lid_format_has_long_double(const char *format);
+
+/*
+ * These return a va_list as an argument: in both ABIs, a pointer to it.
+ * @format may be NULL, or no format at all.
+ */
 uintptr_t lid_va_list_new(const LidAbi *abi, const LidVarargs *rest,
-                          LidVaRoom *room);
+                          const char *format, LidVaRoom *room);
 uintptr_t lid_va_list_convert(const LidAbi *from, uintptr_t list,
-                              const LidAbi *to, LidVaRoom *room);
+                              const LidAbi *to, const char *format,
+                              LidVaRoom *room);
 
 #endif

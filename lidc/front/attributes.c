@@ -49,6 +49,7 @@ static const struct {
     [LIDC_PURE] = { "pure", ON_SYMBOLS, CALL_PATH },
     [LIDC_EXACT] = { "exact", ON_SYMBOLS, CALL_PATH },
     [LIDC_EXP_TIES] = { "exp_ties", ON_SYMBOLS },
+    [LIDC_GUEST_ON_ARM] = { "guest_on_arm", ON_SYMBOLS },
     [LIDC_VIA] = { "via", ON_SYMBOLS, NO_FAMILY, LIDC_ARGUMENT_NAME,
                    "(function)" },
     [LIDC_WHEN] = { "when", ON(CASE), NO_FAMILY, LIDC_ARGUMENT_COMPARISON,

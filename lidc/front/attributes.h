@@ -25,6 +25,7 @@ typedef enum LidcAttributeId {
     LIDC_PURE,
     LIDC_EXACT,
     LIDC_EXP_TIES,
+    LIDC_GUEST_ON_ARM,
     LIDC_VIA,
     LIDC_WHEN,
     LIDC_REVIEW,

@@ -165,9 +165,11 @@ static void annotate(LidcUnit *unit, LidcSymbol *symbol, LidcName name,
     uint32_t flags = flags_of(attributes, symbol_flags);
     const char *via = argument_of(attributes, LIDC_VIA).text;
     bool is_variable = symbol->flags & LID_SYMBOL_VARIABLE;
+    bool is_guest_on_arm = attributes->get[LIDC_GUEST_ON_ARM] ||
+                           symbol->flags & LID_SYMBOL_GUEST_ON_ARM;
 
     symbol->doubt = argument_of(attributes, LIDC_REVIEW);
-    if (is_variable && (via || flags & ~LID_SYMBOL_GUEST)) {
+    if (is_variable && (via || is_guest_on_arm || flags & ~LID_SYMBOL_GUEST)) {
         lidc_error(&unit->log, name.span, "'%s' is a variable, not a function",
                    name.text);
         return;
@@ -188,6 +190,7 @@ static void annotate(LidcUnit *unit, LidcSymbol *symbol, LidcName name,
         symbol->flags & (LID_SYMBOL_GUEST | LID_SYMBOL_UNSUPPORTED)) {
         return;
     }
+    symbol->flags |= is_guest_on_arm ? LID_SYMBOL_GUEST_ON_ARM : 0;
     if (!symbol->signature) {
         if (!symbol->doubt.text) {
             lidc_error(&unit->log, name.span, "'%s' has no prototype, so it "

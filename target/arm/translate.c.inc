@@ -131,11 +131,13 @@ static bool gen_gate(DisasContext *s)
         s, s->base.pc_next, cpu_X, gen_gate_jump, gen_gate_return
     };
 
+    s->pc_curr = block.pc;
     if (s->base.num_insns != 1 ||
         guest_gen_gate(&block) != GUEST_GATE_ENDS_BLOCK) {
         return false;
     }
-    s->base.pc_next += 4;
+    /* The host's functions need not be aligned. */
+    s->base.pc_next = QEMU_ALIGN_UP(block.pc + 1, 4);
     s->base.is_jmp = DISAS_NORETURN;
     return true;
 }

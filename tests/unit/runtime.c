@@ -89,9 +89,10 @@ static void test_va_list_between_abis(void)
     uint64_t stack[LID_STACK_WINDOW] = { 8, 9 };
     LidVarargs args = { { 1, 2, 3, 4, 5, 6, 7 }, { 10, 11 }, 7, 2, stack };
     LidVaRoom arm, x86;
-    uintptr_t list = lid_va_list_new(&lid_abi_aarch64, &args, &arm);
+    uintptr_t list = lid_va_list_new(&lid_abi_aarch64, &args, NULL, &arm);
 
-    list = lid_va_list_convert(&lid_abi_aarch64, list, &lid_abi_x86_64, &x86);
+    list = lid_va_list_convert(&lid_abi_aarch64, list, &lid_abi_x86_64, NULL,
+                               &x86);
     lid_abi_x86_64.read_va_list((void *)list, &args);
     g_assert_cmpmem(args.gpr, args.gprs * 8,
                     ((uint64_t[]) { 1, 2, 3, 4, 5, 6 }), 48);
