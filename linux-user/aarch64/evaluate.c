@@ -274,7 +274,7 @@ static void step_branch(Machine *m)
         m->regs[LR] = word >> 31 ? m->next_pc : m->regs[LR];
         jump_if(m, true, 0, 26);
     } else if ((word & 0x7e000000) == 0x34000000) {         /* cbz, cbnz */
-        jump_if(m, !get(m, 0) != bits(m, 24, 1), 5, 19);
+        jump_if(m, (!get(m, 0)) != bits(m, 24, 1), 5, 19);
     } else if ((word & 0x7e000000) == 0x36000000) {         /* tbz, tbnz */
         jump_if(m, (get(m, 0) >> (word >> 31 << 5 | bits(m, 19, 5)) & 1) ==
                    bits(m, 24, 1), 5, 14);
