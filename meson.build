@@ -75,17 +75,25 @@ if qemu_tree == ''
   qemu_tree = meson.project_build_root() / 'qemu-src'
 endif
 build_qemu = [files('scripts/build-qemu'), '--tree', qemu_tree, '--output', '@OUTPUT0@']
-emulator_names = ['qemu-x86_64']
+guests = ['x86_64']
+if host_machine.cpu_family() == 'x86_64' and not get_option('stock')
+  guests += 'aarch64'
+  build_qemu += ['--guest', 'aarch64']
+endif
+static_suffix = ''
 if get_option('stock')
   build_qemu += '--stock'
 elif get_option('static')
   build_qemu += '--static'
-  emulator_names += 'qemu-x86_64-static'
+  static_suffix = '-static'
 endif
-if host_machine.cpu_family() == 'x86_64' and not get_option('stock')
-  build_qemu += ['--guest', 'aarch64']
-  emulator_names += 'qemu-aarch64'
-endif
+emulator_names = []
+foreach guest : guests
+  emulator_names += 'qemu-' + guest
+  if static_suffix != ''
+    emulator_names += 'qemu-' + guest + static_suffix
+  endif
+endforeach
 compat_names = []
 if get_option('i386') and not get_option('stock')
   build_qemu += ['--compat', 'i386']

@@ -38,7 +38,12 @@ _qemu_lid_tool() {
     2/binfmt/*) _qemu_lid_offer "install remove status" ;;
     2/cache/*) _qemu_lid_offer "clear compile list prune stats verify warm" ;;
     2/containers/*) _qemu_lid_offer "compile install remove status update" ;;
-    *) [ "${COMP_WORDS[COMP_CWORD - 1]}" != --lid ] || _qemu_lid_offer_lids ;;
+    *)
+        case ${COMP_WORDS[COMP_CWORD - 1]} in
+        --guest) _qemu_lid_offer "aarch64 x86_64" ;;
+        --lid) _qemu_lid_offer_lids ;;
+        esac
+        ;;
     esac
 }
 
@@ -49,6 +54,6 @@ _qemu_lid_lidc() {
     esac
 }
 
-complete -o default -F _qemu_lid_emulator qemu-lid-x86_64 qemu-x86_64
+complete -o default -F _qemu_lid_emulator qemu-{lid-,}{x86_64,aarch64}
 complete -o default -F _qemu_lid_tool qemu-lid
 complete -o default -F _qemu_lid_lidc lidc

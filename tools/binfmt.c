@@ -8,18 +8,18 @@
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include "linux-user/guest/machine.h"
 #include "linux-user/process/program.h"
 #include "linux-user/report/json.h"
 #include "linux-user/settings/location.h"
+#include "tools/guests.h"
 #include "tools/tool.h"
 
-#define ENTRY "qemu-lid"
 #define DEFAULT_MOUNT "/proc/sys/fs/binfmt_misc"
 
 static const char usage[] =
     "Usage: qemu-lid binfmt install | remove | status [OPTION...]\n"
     "\n"
+    "  --guest NAME        whose programs; aarch64 for arm64 ones\n"
     "  --interpreter FILE  install: register FILE as the emulator\n"
     "  --json              status: print JSON\n"
     "  --mount DIR         where binfmt_misc is mounted\n"
@@ -29,6 +29,7 @@ static const char usage[] =
 #define EXIT_INACTIVE 3
 
 typedef struct Binfmt {
+    const char *name;           /* of our entry */
     const char *mount;
     const char *interpreter;
     bool json;
@@ -121,7 +122,8 @@ static int check_interpreter(const Binfmt *binfmt, const char *path)
     if (matches || (is_guests && !is_private(binfmt))) {
         return tool_fail(EXIT_FAILURE, "refusing to install on an %s host: "
                          "every program, the emulator included, would be sent "
-                         "to %s", guest_machine->name, path);
+                         "to %s; --guest names another guest",
+                         guest_machine->name, path);
     }
     if (strpbrk(path, ":\n")) {
         return tool_fail(EXIT_FAILURE, "the interpreter's path may not contain "
@@ -138,21 +140,23 @@ static int remove_entry(const Binfmt *binfmt)
 {
     g_auto(BinfmtEntry) entry = { };
 
-    return read_entry(binfmt, ENTRY, &entry) ?
-           write_control(binfmt, ENTRY, "-1") : EXIT_SUCCESS;
+    return read_entry(binfmt, binfmt->name, &entry) ?
+           write_control(binfmt, binfmt->name, "-1") : EXIT_SUCCESS;
 }
 
 static int install_entry(const Binfmt *binfmt)
 {
     g_autofree char *path =
-        location_absolute(binfmt->interpreter ?: tool_static_emulator() ?:
-                          tool_emulator(), NULL);
+        location_absolute(binfmt->interpreter ?:
+                          guests_static_emulator(guest_machine) ?:
+                          guests_emulator(guest_machine), NULL);
     const char *flags = location_would_miss_argv0(path) ? "OCF" : "POCF";
     uint16_t machine = guest_machine->abi->machine;
     g_autofree char *rule =
-        g_strdup_printf(":" ENTRY ":M::" BINFMT_MAGIC ":" BINFMT_MASK ":%s:%s",
-                        machine & 0xff, machine >> 8, path, flags);
-    int status = check_interpreter(binfmt, path);
+        g_strdup_printf(":%s:M::" BINFMT_MAGIC ":" BINFMT_MASK ":%s:%s",
+                        binfmt->name, machine & 0xff, machine >> 8, path, flags);
+    int status = binfmt->interpreter || guests_check_emulator() ?
+                 check_interpreter(binfmt, path) : EXIT_FAILURE;
 
     if (!status && !is_mounted(binfmt)) {
         return tool_fail(EXIT_FAILURE, "binfmt_misc is not mounted; run "
@@ -177,7 +181,7 @@ static GPtrArray *find_rivals(const Binfmt *binfmt)
     while (directory && (name = g_dir_read_name(directory))) {
         g_auto(BinfmtEntry) entry = { };
 
-        if (strcmp(name, ENTRY) && read_entry(binfmt, name, &entry) &&
+        if (strcmp(name, binfmt->name) && read_entry(binfmt, name, &entry) &&
             entry.enabled &&
             g_regex_match_simple(magic, entry.text, G_REGEX_MULTILINE, 0)) {
             g_ptr_array_add(rivals, g_strdup(name));
@@ -215,7 +219,7 @@ static int print_status(const Binfmt *binfmt)
 
     if (!read_entry(binfmt, "status", &all)) {
         state = "not mounted";
-    } else if (!read_entry(binfmt, ENTRY, &entry)) {
+    } else if (!read_entry(binfmt, binfmt->name, &entry)) {
         state = "not installed";
     } else if (!entry.enabled || !all.enabled) {
         state = "disabled";
@@ -243,6 +247,7 @@ int binfmt_command(int argc, char **argv)
     g_autofree char *interpreter = NULL;
     gboolean json = false;
     const GOptionEntry options[] = {
+        GUEST_OPTION,
         { "interpreter", 0, 0, G_OPTION_ARG_FILENAME, &interpreter },
         { "json", 0, 0, G_OPTION_ARG_NONE, &json },
         { "mount", 0, 0, G_OPTION_ARG_FILENAME, &mount },
@@ -252,7 +257,10 @@ int binfmt_command(int argc, char **argv)
     Binfmt binfmt;
 
     tool_parse_options(usage, options, false, &argc, &argv);
-    binfmt = (Binfmt) { mount ?: DEFAULT_MOUNT, interpreter, json };
+    binfmt = (Binfmt) {
+        guests_is_default() ? "qemu-lid" : guest_machine->installed_name,
+        mount ?: DEFAULT_MOUNT, interpreter, json
+    };
     action = argc == 2 ? argv[1] : "";
 
     if (!strcmp(action, "install")) {

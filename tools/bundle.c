@@ -13,17 +13,18 @@
 #include "lid/elf/elf.h"
 #include "lid/host/host.h"
 #include "lid/judge/catalog.h"
-#include "linux-user/guest/machine.h"
 #include "linux-user/settings/location.h"
 #include "linux-user/settings/settings.h"
+#include "tools/guests.h"
 #include "tools/tool.h"
 
 static const char usage[] =
-    "Usage: qemu-lid bundle [--libs STORE] DIR\n"
+    "Usage: qemu-lid bundle [--guest NAME] [--libs STORE] DIR\n"
     "\n"
+    "  --guest NAME  carry that guest's emulator alone, such as aarch64\n"
     "  --libs STORE  also carry what 'qemu-lid fetch' has put in STORE\n"
     "\n"
-    "Makes DIR, with the emulator, the selected LIDs, and this machine's\n"
+    "Makes DIR, with the emulators, the selected LIDs, and this machine's\n"
     "loader and libraries. It works from any place in any root file system.\n";
 
 static const char tool_script[] =
@@ -186,19 +187,29 @@ static void copy_store(Bundle *bundle, const char *store)
     copy_tree(bundle, target, source);
 }
 
+static void copy_emulator(Bundle *bundle, const GuestMachine *guest)
+{
+    const char *name = guest->installed_name;
+    const char *launcher = guests_static_emulator(guest);
+    g_autofree char *alias = g_build_filename(bundle->root, "bin",
+                                              guest->stock_name, NULL);
+
+    if (launcher) {
+        copy_program(bundle, "bin", name, launcher);
+        if (!bundle->error && symlink(name, alias) < 0) {
+            copy_program(bundle, "bin", guest->stock_name, launcher);
+        }
+    }
+    copy_dynamic_program(bundle, name, guests_emulator(guest));
+}
+
 static void fill(Bundle *bundle, const LidCatalog *catalog)
 {
-    const char *name = guest_machine->installed_name;
-    const char *stock_name = guest_machine->stock_name;
-    g_autofree char *alias = g_build_filename(bundle->root, "bin", stock_name,
-                                              NULL);
     g_autofree char *newer_libc = location_of_part(NEWER_LIBC);
 
-    copy_program(bundle, "bin", name, tool_static_emulator());
-    if (!bundle->error && symlink(name, alias) < 0) {
-        copy_program(bundle, "bin", stock_name, tool_static_emulator());
+    for (const GuestMachine *const *guest = guests_in_use(); *guest; guest++) {
+        copy_emulator(bundle, *guest);
     }
-    copy_dynamic_program(bundle, name, tool_emulator());
     copy_dynamic_program(bundle, "qemu-lid", location_self());
     write_file(bundle, "bin", "qemu-lid", tool_script, -1, 0755);
     copy_program(bundle, PREFIX_PARTS, NEWER_LIBC, newer_libc);
@@ -225,7 +236,10 @@ int bundle_make(const char *directory, const char *store)
     g_autoptr(LidCatalog) catalog = NULL;
     Bundle bundle = { directory };
 
-    if (!tool_static_emulator()) {
+    if (!guests_check_emulator()) {
+        return EXIT_FAILURE;
+    }
+    if (!guests_static_emulator(guest_machine)) {
         return tool_fail(EXIT_FAILURE, "a bundle needs the static emulator, "
                          "which this installation lacks");
     }
@@ -253,6 +267,7 @@ int bundle_command(int argc, char **argv)
 {
     g_autofree char *store = NULL;
     const GOptionEntry options[] = {
+        GUEST_OPTION,
         { "libs", 0, 0, G_OPTION_ARG_FILENAME, &store },
         { }
     };

@@ -12,6 +12,7 @@
 #include "linux-user/report/json.h"
 #include "linux-user/settings/settings.h"
 #include "tools/cache-compile.h"
+#include "tools/guests.h"
 #include "tools/objects.h"
 #include "tools/tool.h"
 
@@ -19,7 +20,7 @@
 #define GROWTH 8
 
 typedef struct Batch {
-    char **emulator;
+    char **flags;
     unsigned total;
     GMutex lock;                /* for the rest */
     unsigned done, compiled, current;
@@ -34,9 +35,8 @@ typedef struct Outcome {
 } Outcome;
 
 /* Returns the reason for a failure, or NULL. */
-static char *run_emulator(const Batch *batch, const char *path,
-                          const char *mode,
-                          Outcome *sum)
+static char *run_emulator(const Batch *batch, const FoundObject *object,
+                          const char *mode, Outcome *sum)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_autoptr(GError) error = NULL;
@@ -46,8 +46,9 @@ static char *run_emulator(const Batch *batch, const char *path,
     uint64_t blocks, bytes;
     int status, is_partial;
 
-    g_strv_builder_addv(builder, (const char **)batch->emulator);
-    g_strv_builder_add_many(builder, "-precompile", mode, path, NULL);
+    g_strv_builder_add(builder, guests_emulator(object->guest));
+    g_strv_builder_addv(builder, (const char **)batch->flags);
+    g_strv_builder_add_many(builder, "-precompile", mode, object->path, NULL);
     command = g_strv_builder_end(builder);
     if (!g_spawn_sync(NULL, command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL,
                       &output, &errors, &status, &error)) {
@@ -127,9 +128,9 @@ static void compile_object(void *data, void *opaque)
         failure = g_strdup("the cache is full; --max-size raises its limit");
         guess = 0;
     }
-    failure = failure ?: run_emulator(batch, object->path, "alone", &outcome);
+    failure = failure ?: run_emulator(batch, object, "alone", &outcome);
     if (!failure && object->may_have_threads) {
-        failure = run_emulator(batch, object->path, "threaded", &outcome);
+        failure = run_emulator(batch, object, "threaded", &outcome);
     }
     g_mutex_lock(&batch->lock);
     batch->bytes -= guess;
@@ -164,12 +165,12 @@ static void print_summary(const Batch *batch, const char *dir, bool json)
            batch->skipped->str);
 }
 
-int cache_compile(char **paths, char **emulator, const char *dir, bool json)
+int cache_compile(char **paths, char **flags, const char *dir, bool json)
 {
     g_autoptr(GArray) objects = find_objects(paths);
     g_autoptr(GString) skipped = g_string_new(NULL);
     Batch batch = {
-        emulator, .skipped = skipped,
+        flags, .skipped = skipped,
         .next_progress = g_get_monotonic_time() + G_USEC_PER_SEC,
     };
     GThreadPool *pool;

@@ -8,7 +8,7 @@
 
 #include <stdbool.h>
 
-/* @emulator is a command that writes to the cache. Returns the exit status. */
-int cache_compile(char **paths, char **emulator, const char *dir, bool json);
+/* @flags make an emulator write to the cache. Returns the exit status. */
+int cache_compile(char **paths, char **flags, const char *dir, bool json);
 
 #endif

@@ -16,6 +16,7 @@
 #include "linux-user/settings/settings.h"
 #include "tcg/store/listing.h"
 #include "tools/cache-compile.h"
+#include "tools/guests.h"
 #include "tools/tool.h"
 
 /* Seconds to wait for writers.  On a busy machine there is always one. */
@@ -38,6 +39,8 @@ static const char usage[] =
     "\n"
     "  --json                   print JSON\n"
     "  --dir DIR                work on DIR\n"
+    "  --guest NAME             warm and compile: only for NAME, such as "
+    "aarch64\n"
     "  --system                 work on the cache that serves every user\n"
     "  --max-size SIZE          the limit, such as 500M or 2G\n";
 
@@ -309,34 +312,28 @@ static void send_output_to_stderr(void *opaque)
     dup2(STDERR_FILENO, STDOUT_FILENO);
 }
 
-/* The start of a command for an emulator that fills this cache. */
-static GStrvBuilder *emulator_for(const Cache *cache)
+/* Those that make an emulator fill this cache. */
+static void add_flags(GStrvBuilder *builder, const Cache *cache)
 {
     g_autofree char *limit = g_strdup_printf("%" PRIu64,
                                              settings.tb_cache_size);
-    GStrvBuilder *builder = g_strv_builder_new();
 
-    g_strv_builder_add_many(builder, tool_emulator(), "-tb-cache", cache->dir,
+    g_strv_builder_add_many(builder, "-tb-cache", cache->dir,
                             "-tb-cache-size", limit, NULL);
     if (cache->is_system) {
         g_strv_builder_add_many(builder, "-tb-cache-system", "off", NULL);
     }
-    return builder;
 }
 
 /* Returns the program's status as a shell would, or -1. */
-static int run_program(const Cache *cache, GError **error)
+static int run_program(const Cache *cache, const char *program, GError **error)
 {
-    g_autofree char *program = g_find_program_in_path(cache->program[0]);
-    g_autoptr(GStrvBuilder) builder = emulator_for(cache);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_auto(GStrv) command = NULL;
     int status;
 
-    if (!program) {
-        g_set_error(error, G_SPAWN_ERROR, G_SPAWN_ERROR_NOENT,
-                    "%s: no such program", cache->program[0]);
-        return -1;
-    }
+    g_strv_builder_add(builder, guests_emulator(guest_machine));
+    add_flags(builder, cache);
     g_strv_builder_add_many(builder, "-0", cache->program[0], program, NULL);
     g_strv_builder_addv(builder, (const char **)cache->program + 1);
     command = g_strv_builder_end(builder);
@@ -366,23 +363,31 @@ static bool open_for_writing(Cache *cache)
 
 static int compile(Cache *cache)
 {
-    g_autoptr(GStrvBuilder) builder = emulator_for(cache);
-    g_auto(GStrv) emulator = g_strv_builder_end(builder);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_auto(GStrv) flags = NULL;
 
-    return open_for_writing(cache)
-           ? cache_compile(cache->paths, emulator, cache->dir, cache->json)
+    add_flags(builder, cache);
+    flags = g_strv_builder_end(builder);
+    return guests_check_emulator() && open_for_writing(cache)
+           ? cache_compile(cache->paths, flags, cache->dir, cache->json)
            : EXIT_FAILURE;
 }
 
 static int warm(Cache *cache)
 {
+    g_autofree char *program = g_find_program_in_path(cache->program[0]);
     g_autoptr(GError) error = NULL;
     int status;
 
-    if (!open_for_writing(cache)) {
+    if (!program) {
+        return tool_fail(EXIT_FAILURE, "%s: no such program",
+                         cache->program[0]);
+    }
+    guests_select_for(program);
+    if (!guests_check_emulator() || !open_for_writing(cache)) {
         return EXIT_FAILURE;
     }
-    status = run_program(cache, &error);
+    status = run_program(cache, program, &error);
     if (status < 0) {
         return tool_fail(EXIT_FAILURE, "%s", error->message);
     }
@@ -439,6 +444,7 @@ int cache_command(int argc, char **argv)
     g_autofree char *max_size = NULL;
     gboolean json = false, is_system = false;
     const GOptionEntry options[] = {
+        GUEST_OPTION,
         { "json", 0, 0, G_OPTION_ARG_NONE, &json },
         { "dir", 0, 0, G_OPTION_ARG_FILENAME, &dir },
         { "system", 0, 0, G_OPTION_ARG_NONE, &is_system },

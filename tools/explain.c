@@ -11,14 +11,15 @@
 #include "lid/judge/verdict.h"
 #include "linux-user/process/program.h"
 #include "linux-user/settings/settings.h"
-#include "linux-user/guest/machine.h"
 #include "tools/advice.h"
+#include "tools/guests.h"
 #include "tools/needed.h"
 #include "tools/tool.h"
 
 static const char usage[] =
     "Usage: qemu-lid explain [OPTION...] PROGRAM\n"
     "\n"
+    "  --guest NAME       such as aarch64, if PROGRAM does not settle that\n"
     "  --json             print JSON\n"
     "  -L, --sysroot DIR  as the emulator's -L\n"
     "  --lid LID          as the emulator's -lid\n"
@@ -223,13 +224,11 @@ static void print_libraries(const char *program, const GPtrArray *libraries,
 /* Returns the ELF file behind @name, or NULL after saying why. */
 static char *find_elf(const char *name)
 {
-    g_autofree char *found = strchr(name, '/') || !access(name, F_OK) ? NULL :
-                             g_find_program_in_path(name);
-    g_autofree char *path = program_host_path(settings.sysroot, found ?: name);
+    g_autofree char *path = program_host_path(settings.sysroot, name);
     g_auto(Program) script = PROGRAM_INIT;
     char *no_arguments[] = { NULL };
     ProgramRequest request = {
-        AT_FDCWD, found ?: name, 0, no_arguments, settings.sysroot
+        AT_FDCWD, name, 0, no_arguments, settings.sysroot
     };
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     bool is_guest;
@@ -242,7 +241,7 @@ static char *find_elf(const char *name)
     close(fd);
     if (!is_guest && (program_resolve(&request, &script) || script.fd < 0)) {
         tool_fail(0, "%s is not an %s program, nor a script for one", path,
-                  guest_machine->name);
+                  guests_names());
         return NULL;
     }
     return realpath(is_guest ? path : script.path, NULL);
@@ -261,6 +260,7 @@ int explain_command(int argc, char **argv)
     gboolean json = false;
     const int raw = G_OPTION_FLAG_FILENAME;
     const GOptionEntry options[] = {
+        GUEST_OPTION,
         { "json", 0, 0, G_OPTION_ARG_NONE, &json },
         { "sysroot", 'L', raw, G_OPTION_ARG_CALLBACK, set_option },
         { "lid", 0, raw, G_OPTION_ARG_CALLBACK, set_option },
@@ -273,6 +273,7 @@ int explain_command(int argc, char **argv)
     g_autoptr(GPtrArray) libraries = NULL;
     g_autoptr(LidElf) elf = NULL;
     g_autofree char *program = NULL;
+    g_autofree char *found = NULL;
 
     /* People will spell these as the emulator does. */
     for (int i = 1; i < argc; i++) {
@@ -284,7 +285,13 @@ int explain_command(int argc, char **argv)
     if (argc != 2) {
         return tool_fail(TOOL_EXIT_USAGE, "name one program to explain");
     }
-    program = adviser_init(&adviser) ? find_elf(argv[1]) : NULL;
+    if (!strchr(argv[1], '/') && access(argv[1], F_OK)) {
+        found = g_find_program_in_path(argv[1]);
+    }
+    guests_select_for(found ?: argv[1]);
+    if (guests_check_emulator() && adviser_init(&adviser)) {
+        program = find_elf(found ?: argv[1]);
+    }
     libraries = program ? needed_libraries(program, settings.sysroot) : NULL;
     if (!libraries) {
         return EXIT_FAILURE;

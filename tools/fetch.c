@@ -14,9 +14,11 @@
 #include "linux-user/report/json.h"
 #include "linux-user/settings/location.h"
 #include "linux-user/settings/settings.h"
+#include "tools/guests.h"
 #include "tools/tool.h"
 
 typedef struct Request {
+    const char *guest;          /* or NULL if each path is to tell */
     char *host, *into, *sysroot;
     gboolean dry_run, json;
 } Request;
@@ -24,6 +26,7 @@ typedef struct Request {
 static const char usage[] =
     "Usage: qemu-lid fetch [OPTION...] PATH...\n"
     "\n"
+    "  --guest NAME       such as aarch64, if PATH does not settle that\n"
     "  --host ARCH        get builds for ARCH, and not for this machine\n"
     "  --into DIR         fill DIR, for -lid-libs, and not your own store\n"
     "  -L, --sysroot DIR  where a program's libraries are, as with -L\n"
@@ -107,6 +110,7 @@ static char **python_command(const Request *request, const LidCatalog *catalog,
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_autoptr(GString) json = g_string_new("{");
 
+    add_field(json, "guest", request->guest);
     add_field(json, "host", request->host ?: lid_host_abi.name);
     g_string_append_printf(json, "\"dry_run\": %s, \"json\": %s, ",
                            request->dry_run ? "true" : "false",
@@ -125,7 +129,9 @@ static char **python_command(const Request *request, const LidCatalog *catalog,
 bool fetch_would_help(const LidCatalog *catalog, const char *library)
 {
     g_autofree char *store = settings_user_store();
-    Request request = { .into = store, .dry_run = true, .json = true };
+    Request request = {
+        guest_machine->abi->name, .into = store, .dry_run = true, .json = true
+    };
     char *paths[] = { (char *)library, NULL };
     g_auto(GStrv) command = store ? python_command(&request, catalog, paths) :
                                     NULL;
@@ -143,6 +149,7 @@ int fetch_command(int argc, char **argv)
 {
     Request request = { };
     const GOptionEntry options[] = {
+        GUEST_OPTION,
         { "host", 0, 0, G_OPTION_ARG_STRING, &request.host },
         { "into", 0, 0, G_OPTION_ARG_FILENAME, &request.into },
         { "sysroot", 'L', 0, G_OPTION_ARG_FILENAME, &request.sysroot },
@@ -167,6 +174,13 @@ int fetch_command(int argc, char **argv)
         return tool_fail(EXIT_FAILURE, "HOME is not set, so name a store with "
                          "--into");
     }
+    if (request.sysroot) {
+        settings_set_flag("L", request.sysroot, NULL);
+        settings_finish(NULL);
+    }
+    /* A program tells which guest's sysroot the config files mean. */
+    guests_select_for(argv[1]);
+    request.guest = guests_one_is_named() ? guest_machine->abi->name : NULL;
     catalog = tool_catalog();
     if (!catalog) {
         return EXIT_FAILURE;

@@ -5,14 +5,10 @@
  */
 #include <locale.h>
 #include <stdio.h>
-#include <unistd.h>
 #include "lidc/front/compile.h"
-#include "linux-user/guest/machine.h"
-#include "linux-user/settings/location.h"
 #include "linux-user/settings/settings.h"
+#include "tools/guests.h"
 #include "tools/tool.h"
-
-const GuestMachine *guest_machine = &guest_x86_64;
 
 static const struct {
     const char *name;
@@ -28,38 +24,6 @@ static const struct {
       "give every container the bundle and the cache" },
     { "cache", cache_command, "look after the translation cache" },
 };
-
-/* Finds a program in an installation, or else in a build tree. */
-static char *find_emulator(const char *suffix)
-{
-    g_autofree char *installed =
-        g_strconcat("bin/", guest_machine->installed_name, suffix, NULL);
-    g_autofree char *built =
-        g_strconcat(guest_machine->stock_name, suffix, NULL);
-    char *path = location_in_prefix(installed);
-
-    if (access(path, X_OK) < 0) {
-        g_free(path);
-        path = location_beside_self(built);
-    }
-    return path;
-}
-
-const char *tool_emulator(void)
-{
-    static char *path;
-
-    path = path ?: find_emulator("");
-    return path;
-}
-
-const char *tool_static_emulator(void)
-{
-    static char *path;
-
-    path = path ?: find_emulator("-static");
-    return access(path, X_OK) ? NULL : path;
-}
 
 LidCatalog *tool_find_lids(char *const *names, GString *messages)
 {
@@ -157,6 +121,7 @@ int main(int argc, char **argv)
     int status;
 
     setlocale(LC_CTYPE, "");
+    guests_select(NULL);
     if (argc < 2) {
         print_usage(stderr);
         return TOOL_EXIT_USAGE;

@@ -8,6 +8,7 @@ tools_sources = files(
   'cache-compile.c',
   'explain.c',
   'fetch.c',
+  'guests.c',
   'main.c',
   'needed.c',
   'objects.c',
@@ -17,6 +18,8 @@ tools_sources = files(
 
 # What the tool shares with the emulator.
 tools_sources += files(
+  '../linux-user/aarch64/evaluate.c',
+  '../linux-user/aarch64/machine.c',
   '../linux-user/process/program.c',
   '../linux-user/settings/config-file.c',
   '../linux-user/settings/judging.c',

@@ -7,8 +7,8 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "lid/elf/elf.h"
-#include "linux-user/guest/machine.h"
 #include "linux-user/process/program.h"
+#include "tools/guests.h"
 #include "tools/needed.h"
 #include "tools/tool.h"
 
@@ -32,9 +32,9 @@ static char *ask_loader(const char *loader, const char *program,
     g_autofree char *errors = NULL;
     int status;
 
-    g_strv_builder_add_many(builder, tool_emulator(), "-lid", "none",
-                            "-tb-cache", "off", "-report", "off",
-                            "-L", sysroot ?: "/",
+    g_strv_builder_add_many(builder, guests_emulator(guest_machine),
+                            "-lid", "none", "-tb-cache", "off",
+                            "-report", "off", "-L", sysroot ?: "/",
                             "-E", "LD_TRACE_LOADED_OBJECTS=1", host_loader,
                             NULL);
     /* glibc's --list stops at a missing library; musl has nothing else. */

@@ -1,5 +1,5 @@
 /*
- * Finds the guest's programs and libraries, without running anything
+ * Finds the guests' programs and libraries, without running anything
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -14,9 +14,9 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 #include "lid/elf/elf.h"
-#include "linux-user/guest/machine.h"
 #include "linux-user/process/program.h"
 #include "linux-user/settings/settings.h"
+#include "tools/guests.h"
 #include "tools/objects.h"
 #include "tools/tool.h"
 
@@ -26,9 +26,10 @@ typedef struct Finder {
 } Finder;
 
 /* A damaged file counts, so that it gets a message. */
-static bool is_guests(const char *path)
+static const GuestMachine *guest_of(const char *path)
 {
     int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    const GuestMachine *const *guest = guests_in_use();
     Elf64_Ehdr header = { };
 
     if (fd >= 0) {
@@ -36,9 +37,14 @@ static bool is_guests(const char *path)
                            ? header.e_machine : 0;
         close(fd);
     }
-    return !memcmp(header.e_ident, ELFMAG, SELFMAG) &&
-           header.e_machine == guest_machine->abi->machine &&
-           (header.e_type == ET_EXEC || header.e_type == ET_DYN);
+    if (memcmp(header.e_ident, ELFMAG, SELFMAG) ||
+        (header.e_type != ET_EXEC && header.e_type != ET_DYN)) {
+        return NULL;
+    }
+    while (*guest && (*guest)->abi->machine != header.e_machine) {
+        guest++;
+    }
+    return *guest;
 }
 
 static bool may_have_threads(const LidElf *elf)
@@ -50,14 +56,14 @@ static bool may_have_threads(const LidElf *elf)
            lid_elf_needs(elf, "pthread_create") || lid_elf_needs(elf, "dlopen");
 }
 
-/* Returns the file's ELF reader if it is new and sound. */
+/* Returns the file's ELF reader if it is a guest's, new and sound. */
 static LidElf *add(Finder *finder, const char *path)
 {
-    FoundObject object = { };
+    FoundObject object = { guest_of(path) };
     struct stat status;
     LidElf *elf;
 
-    if (stat(path, &status) ||
+    if (!object.guest || stat(path, &status) ||
         !g_hash_table_add(finder->seen,
                           g_strdup_printf("%ju %ju", (uintmax_t)status.st_dev,
                                           (uintmax_t)status.st_ino))) {
@@ -76,7 +82,7 @@ static char *guest_file(const char *name)
 {
     char *path = program_host_path(settings.sysroot, name);
 
-    if (!is_guests(path)) {
+    if (guest_of(path) != guest_machine) {
         g_clear_pointer(&path, g_free);
     }
     return path;
@@ -165,7 +171,7 @@ static void add_folder(Finder *finder, char *path)
     FTSENT *entry;
 
     while ((entry = fts_read(walk))) {
-        if (entry->fts_info == FTS_F && is_guests(entry->fts_path)) {
+        if (entry->fts_info == FTS_F) {
             lid_elf_free(add(finder, entry->fts_path));
         } else if (entry->fts_info == FTS_D && is_kernels(entry->fts_path)) {
             fts_set(walk, entry, FTS_SKIP);
@@ -185,8 +191,7 @@ static void add_listed_on_stdin(Finder *finder)
 
     while (getline(&path, &size, stdin) > 0) {
         path[strcspn(path, "\n")] = '\0';
-        if (!lstat(path, &status) && S_ISREG(status.st_mode) &&
-            is_guests(path)) {
+        if (!lstat(path, &status) && S_ISREG(status.st_mode)) {
             lid_elf_free(add(finder, path));
         }
     }
@@ -213,11 +218,12 @@ GArray *find_objects(char **paths)
             return NULL;
         } else if (g_file_test(*paths, G_FILE_TEST_IS_DIR)) {
             add_folder(&finder, *paths);
-        } else if (is_guests(*paths)) {
+        } else if (guest_of(*paths)) {
+            guests_select(guest_of(*paths));
             add_with_needs(&finder, *paths);
         } else {
             tool_fail(0, "%s: skipped: it is not an %s program or library",
-                      *paths, guest_machine->name);
+                      *paths, guests_names());
         }
     }
     return g_steal_pointer(&objects);

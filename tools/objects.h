@@ -1,5 +1,5 @@
 /*
- * Finds the guest's programs and libraries, without running anything
+ * Finds the guests' programs and libraries, without running anything
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -9,8 +9,10 @@
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include "linux-user/guest/machine.h"
 
 typedef struct FoundObject {
+    const GuestMachine *guest;
     char *path;
     uint64_t size;
     bool is_library;

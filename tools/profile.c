@@ -12,6 +12,7 @@
 #include <unistd.h>
 #include "linux-user/report/json.h"
 #include "linux-user/settings/settings.h"
+#include "tools/guests.h"
 #include "tools/profile-data.h"
 #include "tools/tool.h"
 
@@ -19,6 +20,7 @@ static const char usage[] =
     "Usage: qemu-lid profile [OPTION...] -- [EMULATOR-FLAG...] PROGRAM "
     "[ARG...]\n"
     "\n"
+    "  --guest NAME       such as aarch64, if PROGRAM does not settle that\n"
     "  --json             print JSON\n"
     "  -o, --output FILE  write the profile to FILE, not to standard output\n"
     "\n"
@@ -200,8 +202,8 @@ static int run_program(char **words, const char *records, uint64_t *cpu_time)
     if (words[0][0] != '-' && !strchr(words[0], '/')) {
         found = g_find_program_in_path(words[0]);
     }
-    g_strv_builder_add_many(builder, tool_emulator(), "-profile", records,
-                            found ?: words[0], NULL);
+    g_strv_builder_add_many(builder, guests_emulator(guest_machine),
+                            "-profile", records, found ?: words[0], NULL);
     g_strv_builder_addv(builder, (const char **)words + 1);
     command = g_strv_builder_end(builder);
     if (!g_spawn_async(NULL, command, NULL, G_SPAWN_DO_NOT_REAP_CHILD |
@@ -221,31 +223,50 @@ static int run_program(char **words, const char *records, uint64_t *cpu_time)
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
-/* Takes those of the emulator's flags that bear on the advice. */
-static bool adopt_flags(char **words)
+/*
+ * Takes those of the emulator's flags that bear on the guest or the advice,
+ * and returns the program, or NULL. The emulator reports any mistake.
+ */
+static const char *adopt_flags(char **words)
 {
-    static const char *const flags[] = {
+    static const char *const adopted[] = {
         "L", "lid", "lid-accept", "lid-libs", "lid-path", NULL
     };
+    static const char *const without_value[] = {
+        "jitdump", "lid-strict", "one-insn-per-tb", "perfmap", "strace", "",
+        NULL
+    };
 
-    for (bool after_flag = false; *words && (after_flag || **words == '-');
-         words++) {
+    while (*words && **words == '-') {
         const char *name = *words + strspn(*words, "-");
 
-        after_flag = **words == '-';
-        if (after_flag && words[1] && g_strv_contains(flags, name)) {
-            settings_set_flag(name, words[1], NULL);
+        words++;
+        if (*words && g_strv_contains(adopted, name)) {
+            settings_set_flag(name, *words, NULL);
         }
+        words += *words && !g_strv_contains(without_value, name);
     }
-    return settings_finish(NULL);
+    settings_finish(NULL);
+    return *words;
 }
 
-static void ask_for_advice(Profile *profile, char **words)
+static bool choose_guest(char **words)
+{
+    const char *program = adopt_flags(words);
+    g_autofree char *found = program && !strchr(program, '/') ?
+                             g_find_program_in_path(program) : NULL;
+
+    if (program) {
+        guests_select_for(found ?: program);
+    }
+    return guests_check_emulator();
+}
+
+static void ask_for_advice(Profile *profile)
 {
     Adviser adviser;
 
-    if (!profile_best_candidate(profile) || !adopt_flags(words) ||
-        !adviser_init(&adviser)) {
+    if (!profile_best_candidate(profile) || !adviser_init(&adviser)) {
         return;
     }
     for (guint i = 0; i < profile->objects->len; i++) {
@@ -284,7 +305,7 @@ static int run_and_print(char **words, bool json, FILE *output)
     }
 
     profile = profile_parse(records, cpu_time);
-    ask_for_advice(profile, words);
+    ask_for_advice(profile);
     if (json) {
         add_json(out, profile, status);
     } else {
@@ -302,6 +323,7 @@ int profile_command(int argc, char **argv)
     g_autofree char *path = NULL;
     gboolean json = false;
     const GOptionEntry options[] = {
+        GUEST_OPTION,
         { "json", 0, 0, G_OPTION_ARG_NONE, &json },
         { "output", 'o', 0, G_OPTION_ARG_FILENAME, &path },
         { }
@@ -311,6 +333,9 @@ int profile_command(int argc, char **argv)
     tool_parse_options(usage, options, true, &argc, &argv);
     if (argc < 2) {
         return tool_fail(TOOL_EXIT_USAGE, "name a program after --");
+    }
+    if (!choose_guest(argv + 1)) {
+        return EXIT_FAILURE;
     }
     output = path ? fopen(path, "we") : stdout;
     if (!output) {

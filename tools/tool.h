@@ -27,12 +27,6 @@ int bundle_make(const char *directory, const char *store);
 /* Whether a package owns the guest's @library, and is not fetched yet. */
 bool fetch_would_help(const LidCatalog *catalog, const char *library);
 
-/* The path of the emulator that belongs to this tool. */
-const char *tool_emulator(void);
-
-/* That of its static build, or NULL. */
-const char *tool_static_emulator(void);
-
 LidCatalog *tool_find_lids(char *const *names, GString *messages);
 
 /* The selected LIDs. Says why, if it returns NULL. */

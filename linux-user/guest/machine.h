@@ -10,6 +10,7 @@
 
 #include "lid/abi/abi.h"
 #include "lid/judge/judge.h"
+#include "linux-user/guest/list.h"
 
 typedef struct GuestMachine {
     const char *name;           /* in messages */
@@ -20,7 +21,7 @@ typedef struct GuestMachine {
     const char *stock_name;     /* of QEMU's emulator, and of ours when built */
     const char *installed_name; /* which leaves that to the distribution */
     const char *default_cpu;    /* or NULL for QEMU's */
-    int compat_machine;         /* of its 32-bit programs */
+    int compat_machine;         /* of its 32-bit programs, or 0 */
     const char *compat_name;    /* of the emulator for those */
 
     LidEvaluate *evaluate;
@@ -30,7 +31,9 @@ typedef struct GuestMachine {
     size_t plt_entry_size;      /* the most that it reads */
 } GuestMachine;
 
-extern const GuestMachine guest_x86_64, guest_aarch64;
+#define GUEST_DECLARE(name, key_prefix) extern const GuestMachine guest_##name;
+GUEST_LIST(GUEST_DECLARE)
+
 /* The emulator's own. qemu-lid chooses one for each command. */
 extern const GuestMachine *guest_machine;
 

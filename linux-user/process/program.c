@@ -99,7 +99,8 @@ static bool is_guest_header(const Elf64_Ehdr *header)
 /* These fields lie alike in both classes. */
 static bool is_compat_header(const Elf64_Ehdr *header)
 {
-    return !memcmp(header->e_ident, ELFMAG, SELFMAG) &&
+    return guest_machine->compat_machine &&
+           !memcmp(header->e_ident, ELFMAG, SELFMAG) &&
            header->e_ident[EI_CLASS] == ELFCLASS32 &&
            (header->e_type == ET_EXEC || header->e_type == ET_DYN) &&
            header->e_machine == guest_machine->compat_machine;

@@ -8,6 +8,7 @@
 #include <sys/auxv.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include "linux-user/guest/machine.h"
 #include "linux-user/settings/config-file.h"
 #include "linux-user/settings/location.h"
 #include "linux-user/settings/settings.h"
@@ -32,6 +33,7 @@ typedef struct Setting {
     const char *key;
     const char *flag;
     const char *variable;
+    bool is_per_guest;          /* each has its own key, with a prefix */
     /* What each source said, as a flag of a child would say it. */
     GPtrArray *values[SETTING_SOURCE_COUNT];
 } Setting;
@@ -48,10 +50,17 @@ Settings settings;
 
 static Setting table[] = {
     SETTINGS_OPTIONS(OWN_SETTING)
-    { &settings.sysroot, KIND_PATH, "sysroot", "L", "QEMU_LD_PREFIX" },
-    { &settings.cpu, KIND_TEXT, "cpu", "cpu", "QEMU_CPU" },
+    { &settings.sysroot, KIND_PATH, "sysroot", "L", "QEMU_LD_PREFIX", true },
+    { &settings.cpu, KIND_TEXT, "cpu", "cpu", "QEMU_CPU", true },
 };
 static Setting *const table_end = table + G_N_ELEMENTS(table);
+
+#define GUEST_KEYS(name, key_prefix) { #name, key_prefix },
+
+static const struct {
+    const char *name;
+    const char *key_prefix;
+} guests[] = { GUEST_LIST(GUEST_KEYS) };
 
 static uid_t starting_euid;
 
@@ -234,23 +243,47 @@ static bool read_variables(GError **error)
     return true;
 }
 
-static bool set_key(const char *key, const char *value, void *origin,
-                    GError **error)
+static int key_count(const Setting *setting)
 {
-    g_autoptr(GString) keys = NULL;
+    return setting->is_per_guest ? G_N_ELEMENTS(guests) : 1;
+}
+
+static const char *key_prefix(const Setting *setting, int guest)
+{
+    return setting->is_per_guest ? guests[guest].key_prefix : "";
+}
+
+static bool refuse_key(const char *key, GError **error)
+{
+    g_autoptr(GString) keys = g_string_new(NULL);
 
     for (Setting *setting = table; setting < table_end; setting++) {
-        if (!strcmp(setting->key, key)) {
-            return *value ? add(setting, value, origin, error) :
-                   config_error(error, "'%s' has no value", key);
+        for (int i = 0; i < key_count(setting); i++) {
+            g_string_append_printf(keys, " %s%s", key_prefix(setting, i),
+                                   setting->key);
         }
-    }
-    keys = g_string_new(NULL);
-    for (Setting *setting = table; setting < table_end; setting++) {
-        g_string_append_printf(keys, " %s", setting->key);
     }
     return config_error(error, "unknown key '%.80s'; the keys are:%s", key,
                         keys->str);
+}
+
+static bool set_key(const char *key, const char *value, void *origin,
+                    GError **error)
+{
+    for (Setting *setting = table; setting < table_end; setting++) {
+        for (int i = 0; i < key_count(setting); i++) {
+            const char *prefix = key_prefix(setting, i);
+            bool is_anothers = setting->is_per_guest &&
+                               strcmp(guests[i].name, guest_machine->abi->name);
+
+            if (g_str_has_prefix(key, prefix) &&
+                !strcmp(key + strlen(prefix), setting->key)) {
+                return !*value ? config_error(error, "'%s' has no value", key) :
+                       is_anothers || add(setting, value, origin, error);
+            }
+        }
+    }
+    return refuse_key(key, error);
 }
 
 bool settings_parse_file(const char *path, const char *text, size_t size,

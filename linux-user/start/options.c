@@ -25,6 +25,14 @@ void options_print_version(void)
     printf("with qemu-lid " LID_VERSION "\n");
 }
 
+void options_print_defaults(void)
+{
+    if (guest_machine->default_cpu) {
+        printf("QEMU_CPU        = %s (faster to emulate than max)\n",
+               guest_machine->default_cpu);
+    }
+}
+
 static G_NORETURN void exit_with(GError *error)
 {
     error_report("%s", error->message);

@@ -32,5 +32,6 @@ void options_finish(const char **sysroot, const char **cpu_model,
                     const char *log_file);
 
 void options_print_version(void);
+void options_print_defaults(void);
 
 #endif

@@ -87,7 +87,8 @@ static void try_bundle(const char *bundle, char **argv)
         bundle, BUNDLE_PROGRAMS, guest_machine->installed_name, NULL);
     const char *launcher[] = { loader, "--library-path", libraries, NULL };
 
-    if (can_hand_over_to(loader) &&
+    /* A bundle may have been made without this guest. */
+    if (can_hand_over_to(loader) && !access(emulator, F_OK) &&
         (!getauxval(AT_SECURE) || location_is_roots(emulator))) {
         exec_emulator(launcher, emulator, argv);
     }

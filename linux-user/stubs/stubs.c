@@ -82,6 +82,10 @@ void options_print_version(void)
 {
 }
 
+void options_print_defaults(void)
+{
+}
+
 int first_program_open(const char *sysroot, int *argc, char ***argv,
                        int *optind)
 {

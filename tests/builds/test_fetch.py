@@ -272,7 +272,7 @@ def test_bundle_carries_a_store(world):
     ([], 2, "name a program"),
     (["--host", "vax", "/bin/true"], 2, "no such host: 'vax'"),
     (["absent"], 1, "absent: no such file"),
-    (["/etc/passwd"], 1, "not a directory, nor an x86-64 program"),
+    (["/etc/passwd"], 1, "not a directory, nor an x86-64 or arm64 program"),
     (["--into", "/tmp", "/bin/true"], 1, "writable by nobody else"),
 ])
 def test_mistakes(tmp_path, arguments, status, words):

@@ -61,7 +61,7 @@ def test_kernel_that_does_not_report_the_p_flag(namespace, install):
         cp /usr/bin/setarch /mnt/setarch
         {namespace.exempt("/mnt/setarch")}
         old() {{ /mnt/setarch --uname-2.6 "$@"; }}
-        rule=$(grep '^:' {ROOT}/packaging/binfmt.conf.in)
+        rule=$(grep '^:' {ROOT}/packaging/binfmt-x86_64.conf.in)
         printf %s "${{rule%:*:POCF}}:/mnt/q/bin/qemu-lid-x86_64-static:OCF" \\
             >{namespace.binfmt}/register
         old /bin/sh named -c 'echo $0'

@@ -13,7 +13,6 @@ from pathlib import Path
 from . import apt_sources
 from .catalog import Description
 from .packages import (
-    GUEST,
     FetchError,
     Host,
     Package,
@@ -100,6 +99,7 @@ def archive_of(root: Path, host: Host, shared: Path) -> Archive:
 @dataclass(frozen=True)
 class Deb(Package):
     root: Path
+    guest: Host
 
     @property
     def source(self) -> str:
@@ -127,7 +127,7 @@ class Deb(Package):
                 if name in seen:
                     continue
                 seen.add(name)
-                other = (archive.same_version(name, version_in(self.root, name))
+                other = (archive.same_version(name, version_in(self.root, self.guest, name))
                          or next(iter(archive.versions(name)), None))
                 # Libraries, and modules that were split off.
                 if other and ("lib" in name or source_name(other) == source_name(wanted[0])):
@@ -135,19 +135,19 @@ class Deb(Package):
 
 
 @functools.cache
-def installed(root: Path) -> dict[str, str]:
+def installed(root: Path, guest: Host) -> dict[str, str]:
     database = root / "var/lib/dpkg"
     return {fields["Package"]: fields["Version"]
             for path in [database / "status", *database.glob("status.d/*")]
             for fields in paragraphs(read_text(path))
             if "Package" in fields and "Version" in fields
-            and fields.get("Architecture") in (GUEST.debian, "all")}
+            and fields.get("Architecture") in (guest.debian, "all")}
 
 
-def version_in(root: Path, name: str) -> str:
+def version_in(root: Path, guest: Host, name: str) -> str:
     """A root that was only unpacked has no database, but still has the changelogs."""
-    if installed(root):
-        return installed(root).get(name, "")
+    if installed(root, guest):
+        return installed(root, guest).get(name, "")
     try:
         with gzip.open(root / "usr/share/doc" / name / "changelog.Debian.gz") as changelog:
             match = re.match(rb"\S+ \(([!-~]+)\)", changelog.readline(1024))
@@ -165,7 +165,7 @@ def file_owners(root: Path) -> dict[str, str]:
             for match in re.findall(r"^(?:\w+ +|/)(?:usr/)?(.*\.so.*)$", read_text(path), re.M)}
 
 
-def owner(root: Path, file: Path, description: Description) -> Deb | None:
+def owner(root: Path, file: Path, guest: Host, description: Description) -> Deb | None:
     path = str(file.relative_to(root)).removeprefix("usr/")
     if file_owners(root):
         names = [file_owners(root).get(path, "")]
@@ -173,5 +173,5 @@ def owner(root: Path, file: Path, description: Description) -> Deb | None:
         names = [f"{description.package}t64", description.package]
     else:
         names = []
-    return next((Deb(name, version, root) for name in names
-                 if name and (version := version_in(root, name))), None)
+    return next((Deb(name, version, root, guest) for name in names
+                 if name and (version := version_in(root, guest, name))), None)

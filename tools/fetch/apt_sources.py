@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 from .finding import resolve_in
-from .packages import GUEST, Host, read_text
+from .packages import X86_64, Host, read_text
 
 MACHINE = Path("/")
 
@@ -35,11 +35,12 @@ def codename(root: Path) -> str:
 def for_host(text: str, host: Host) -> str:
     text = re.sub(r"(?im)^architectures[\w-]*:.*\n?", "", text)
     text = re.sub(r"\[\s*\]", "", re.sub(r"\barch[+-]?=[\w,-]+", "", text))
-    if host != GUEST:
-        # Ubuntu keeps its other architectures on another server.
-        text = re.sub(r"//[\w.-]*(archive|security)\.ubuntu\.com/ubuntu\b",
-                      "//ports.ubuntu.com/ubuntu-ports", text)
-    return text
+    # Ubuntu keeps its other architectures on another server.
+    if host == X86_64:
+        return re.sub(r"//[\w.-]*ports\.ubuntu\.com/ubuntu-ports\b", "//archive.ubuntu.com/ubuntu",
+                      text)
+    return re.sub(r"//[\w.-]*(archive|security)\.ubuntu\.com/ubuntu\b",
+                  "//ports.ubuntu.com/ubuntu-ports", text)
 
 
 def write(root: Path, host: Host, state: Path) -> None:

@@ -16,7 +16,16 @@ from . import apt, conda, wheels
 from .catalog import Catalog, Description
 from .elf import Elf
 from .finding import described_libraries, libraries_under
-from .packages import HOSTS, FetchError, Host, Package, find_tool
+from .packages import (
+    GUESTS,
+    HOSTS,
+    PROSE_NAMES,
+    FetchError,
+    Host,
+    Package,
+    architecture_of,
+    find_tool,
+)
 from .store import Stage, Store
 
 EXIT_USAGE = 2
@@ -50,10 +59,11 @@ class Outcome:
 def package_of(library: Elf, catalog: Catalog) -> Package | None:
     description = catalog.find(library.soname)
     assert description
+    guest = architecture_of(library.machine)
     for parent in library.path.parents:
         if package := (wheels.owner(parent, library.path)
                        or conda.owner(parent, library.path, catalog)
-                       or apt.owner(parent, library.path, description)):
+                       or apt.owner(parent, library.path, guest, description)):
             return package
     return None
 
@@ -124,6 +134,11 @@ def main(request_text: str, arguments: list[str]) -> int:
         say(f"qemu-lid: no such host: '{request['host']}'; try "
             + " or ".join(each.name for each in HOSTS), 2)
         return EXIT_USAGE
+    guests = [each for each in GUESTS[host] if request["guest"] in (each.name, "")]
+    if not guests:
+        say(f"qemu-lid: an {PROSE_NAMES[host]} host runs {PROSE_NAMES[host]} programs itself, so "
+            "there is nothing to fetch for them", 2)
+        return EXIT_USAGE
     store = Store(Path(os.path.abspath(into)), host)
     os.umask(0o022)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -131,7 +146,7 @@ def main(request_text: str, arguments: list[str]) -> int:
         store.check()
         libraries = {each.path: each for path in paths for each in
                      described_libraries(path, Path(sysroot).resolve() if sysroot else None,
-                                         catalog)}
+                                         guests, catalog)}
         outcomes = [plan(library, catalog, store) for library in libraries.values()]
         if not request["dry_run"]:
             fetch_all(outcomes, catalog, host, store)

@@ -61,7 +61,7 @@ def channel_of(record: Record) -> str:
     """A name goes through the user's own configuration, so it is better than an address."""
     name, url = str(record.get("channel") or ""), str(record.get("url") or "")
     is_name = re.fullmatch(r"[\w-]+", name) and not url.startswith("file:")
-    return name if is_name else url.rsplit("/", 2)[0] or re.sub(r"/(linux-64|noarch)$", "", name)
+    return name if is_name else url.rsplit("/", 2)[0] or re.sub(r"/(linux-\w+|noarch)$", "", name)
 
 
 def with_dependencies(prefix: Path, first: Record) -> list[Record]:

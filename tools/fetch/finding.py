@@ -11,11 +11,14 @@ from pathlib import Path
 from . import elf
 from .catalog import Catalog
 from .elf import Elf
-from .packages import GUEST, FetchError
+from .packages import PROSE_NAMES, FetchError, Host, architecture_of
 
-DEFAULT_DIRECTORIES = [f"{top}/{name}" for top in ("/usr/local", "", "/usr")
-                       for name in (f"lib/{GUEST.name}-linux-gnu", "lib64", "lib")]
 MAX_LINKS = 40
+
+
+def default_directories(guest: Host) -> list[str]:
+    return [f"{top}/{name}" for top in ("/usr/local", "", "/usr")
+            for name in (f"lib/{guest.name}-linux-gnu", "lib64", "lib")]
 
 
 def resolve_in(root: Path, path: Path) -> Path:
@@ -52,28 +55,30 @@ def root_of(path: Path) -> Path:
                 Path("/"))
 
 
-def open_in(root: Path, path: Path) -> Elf | None:
+def open_in(root: Path, path: Path, guests: list[Host]) -> Elf | None:
     """As with the emulator's -L, a path is tried in the root first."""
     inside = path.relative_to(root) if path.is_relative_to(root) else path
     candidates = elf.read(resolve_in(root, inside)), elf.read(Path(os.path.realpath(path)))
-    return next((each for each in candidates if each and each.machine == GUEST.machine), None)
+    return next((each for each in candidates if each
+                 and any(each.machine == guest.machine for guest in guests)), None)
 
 
-def with_needed(first: Elf, root: Path) -> list[Elf]:
+def with_needed(first: Elf, root: Path, guest: Host) -> list[Elf]:
     found, seen = [first], {first.soname}
     run_path: list[str] = []
     for each in found:
         origin = str(each.path.parent).replace("\\", r"\\")
         run_path += [re.sub(r"\$(ORIGIN|\{ORIGIN\})", origin, entry) for entry in each.run_path]
         for name in each.needed:
-            places = (open_in(root, Path(place, name)) for place in run_path + DEFAULT_DIRECTORIES)
+            places = (open_in(root, Path(place, name), [guest])
+                      for place in run_path + default_directories(guest))
             if name not in seen and (library := next(filter(None, places), None)):
                 found.append(library)
             seen.add(name)
     return found
 
 
-def with_groups(libraries: list[Elf], catalog: Catalog) -> list[Elf]:
+def with_groups(libraries: list[Elf], guest: Host, catalog: Catalog) -> list[Elf]:
     """A group goes native whole, though the program may name only a part of it."""
     found = list(libraries)
     for library in libraries:
@@ -82,20 +87,25 @@ def with_groups(libraries: list[Elf], catalog: Catalog) -> list[Elf]:
             for path in sorted(library.path.parent.glob("*.so*")):
                 other = catalog.find(path.name)
                 if other and other.group == description.group:
-                    found += filter(None, [open_in(root_of(path), path)])
+                    found += filter(None, [open_in(root_of(path), path, [guest])])
     return found
 
 
-def described_libraries(name: str, sysroot: Path | None, catalog: Catalog) -> list[Elf]:
+def described_libraries(name: str, sysroot: Path | None, guests: list[Host],
+                        catalog: Catalog) -> list[Elf]:
     path = Path(os.path.abspath(name))
     root = sysroot or root_of(path)
     if path.is_dir():
         libraries = list(libraries_under(path.resolve()))
-    elif program := open_in(root, path):
-        libraries = with_groups(with_needed(program, root), catalog)
+        # A root may also have a cross compiler's libraries.
+        guest = max(guests, key=lambda its: sum(each.machine == its.machine for each in libraries))
+    elif program := open_in(root, path, guests):
+        guest = architecture_of(program.machine)
+        libraries = with_groups(with_needed(program, root, guest), guest, catalog)
     elif path.exists():
-        raise FetchError(f"{name} is not a directory, nor an x86-64 program or library")
+        kinds = " or ".join(PROSE_NAMES[each] for each in guests)
+        raise FetchError(f"{name} is not a directory, nor an {kinds} program or library")
     else:
         raise FetchError(f"{name}: no such file or directory")
     return [each for each in libraries
-            if each.machine == GUEST.machine and catalog.find(each.soname)]
+            if each.machine == guest.machine and catalog.find(each.soname)]

@@ -25,8 +25,16 @@ class Host:
     largest_page: int
 
 
-GUEST = Host("x86_64", 62, "amd64", "linux-64", 4096)
-HOSTS = [Host("aarch64", 183, "arm64", "linux-aarch64", 65536), GUEST]
+X86_64 = Host("x86_64", 62, "amd64", "linux-64", 4096)
+AARCH64 = Host("aarch64", 183, "arm64", "linux-aarch64", 65536)
+HOSTS = [AARCH64, X86_64]
+# Those that each host runs, the default first.
+GUESTS = {AARCH64: [X86_64], X86_64: [X86_64, AARCH64]}
+PROSE_NAMES = {X86_64: "x86-64", AARCH64: "arm64"}
+
+
+def architecture_of(machine: int) -> Host:
+    return next(each for each in HOSTS if each.machine == machine)
 
 
 @dataclass(frozen=True)
