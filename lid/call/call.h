@@ -38,6 +38,7 @@ typedef struct LidCall {
 
     /* A callback, whose results the emulator stores before it resumes. */
     uintptr_t target;
+    uintptr_t slot;             /* the GOT slot that @target was in, if any */
     const LidRegs *callback_args;
     LidRegs *callback_results;
 

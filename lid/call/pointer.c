@@ -59,6 +59,7 @@ static void call_marshalled(const LidClosure *closure, LidRegs *regs)
 static void call_through_slot(const LidClosure *closure, LidRegs *regs)
 {
     count_callback(false);
+    lid_call_required()->slot = (uintptr_t)closure->data;
     lid_marshal(closure->plan, LID_GUEST, *(uintptr_t *)closure->data, regs);
 }
 

@@ -116,7 +116,7 @@ bool run_call(CPUArchState *env, LidCall *call, uint64_t pc)
         lid_call_free(&lid_thread, call);
     } else if (event == LID_CALLING_BACK) {
         push_frame(env, call, pc, call->callback_args);
-        abi_write_arguments(env, call->callback_args);
+        abi_write_arguments(env, call->callback_args, call->slot);
         abi_regs(env)[ABI_SCRATCH] = call->target;
     } else {
         push_frame(env, call, pc, NULL);

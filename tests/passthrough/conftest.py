@@ -2,25 +2,20 @@
 """Fixtures for the tests of library passthrough."""
 
 import pytest
-from passthrough.building import Builder
-
-
-@pytest.fixture(scope="session")
-def build(tmp_path_factory):
-    return Builder(tmp_path_factory.mktemp("built"))
+from passthrough.fixtures import build, builder, emulator  # noqa: F401
 
 
 @pytest.fixture
-def probe(build, emulator):
+def probe(build, emulator):  # noqa: F811
     return build.library(emulator, "probe.c")
 
 
 @pytest.fixture
-def which(build, emulator):
+def which(build, emulator):  # noqa: F811
     return build.library(emulator, "which.c")
 
 
 @pytest.fixture
-def side(build, which):
+def side(build, which):  # noqa: F811
     """A program that prints which copy of the library ran."""
     return build.program("side.c", *which.link)

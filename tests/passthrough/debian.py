@@ -30,6 +30,14 @@ def sysroot(suite, architecture, *packages):
     return directory
 
 
+def root_with_all_libraries():
+    lines = (ROOT / "scripts/packages/guest-libraries").read_text().splitlines()
+    with locked(BUILD / "guest-libraries") as directory:
+        output_of(ROOT / "scripts/sysroot", directory, "bookworm", "arm64",
+                  *(word for line in lines for word in line.partition("#")[0].split()))
+    return directory
+
+
 def cpython_sqlite_suite():
     """Return a directory that has test_sqlite3, which libpython3.11-testsuite leaves out."""
     with locked(BUILD / "cpython-suites") as directory:

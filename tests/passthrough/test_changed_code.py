@@ -20,7 +20,11 @@ def hooks(build, tally):
 
 @pytest.mark.parametrize("writer", ["store", "mapping", "proc"])
 def test_hooks_are_obeyed(emulator, hooks, tally, writer):
-    result = passes(emulator, hooks, native=[TALLY, MATH], env=tally.env | {"WRITER": writer})
+    # Stock QEMU misses writes through /proc, so only ours is told to make them.
+    own = writer == "proc" and emulator.guest.is_foreign
+    result = passes(emulator, hooks, native=[TALLY, MATH],
+                    flags=["-E", f"WRITER={writer}"],
+                    env=tally.env | {"WRITER": "store" if own else writer})
     assert result.stdout.count(" = 42\n") == 4 and "hits = 6" in result.stdout
 
 

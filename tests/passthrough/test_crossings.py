@@ -74,14 +74,14 @@ def test_compressors(emulator, build):
 
 
 def test_state_shared_with_real_libraries(emulator, build):
-    program = build.program("shared-state.c", "-lsqlite3", "-lcrypto", f"-l:{BLAS}", "-lm")
+    program = build.program("shared-state.c", "-lsqlite3", "-lcrypto", *build.blas, "-lm")
     result = passes(emulator, program, native=[SQLITE, CRYPTO, BLAS])
     assert result.stdout.endswith("OpenSSL cleans up\n")
 
 
 def test_library_sees_environment_set_by_flags(emulator, build, probe):
     program = build.program("two-libcs.c", *probe.link, "-lm")
-    expected = emulator.direct(program, "environment", env={"COLOUR": "green", "TZ": "WEST+3"})
+    expected = emulator.expected(program, "environment", env={"COLOUR": "green", "TZ": "WEST+3"})
     actual = emulator.run("-E", "COLOUR=green,TZ=WEST+3", program, "environment",
                           env=probe.env | {"COLOUR": "blue"})
     assert actual.outcome == expected.outcome
@@ -89,7 +89,7 @@ def test_library_sees_environment_set_by_flags(emulator, build, probe):
 
 
 def test_memory_stays_flat(emulator, build, probe):
-    count = 10_000_000 if emulator.host == "x86_64" else 300_000
+    count = 10_000_000 if emulator.host == "x86_64" and not emulator.guest.is_foreign else 300_000
     result = passes(emulator, build.program("many-calls.c", *probe.link), count, native=[PROBE],
                     env=probe.env)
     assert result.native(PROBE, "callbacks") >= count

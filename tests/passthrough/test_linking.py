@@ -7,7 +7,6 @@ import struct
 
 import pytest
 from passthrough.building import (
-    BLAS,
     CRYPTO,
     LIBRARIES,
     MATH,
@@ -17,6 +16,7 @@ from passthrough.building import (
     assert_native,
     passes,
     reason,
+    x86_guest_only,
 )
 
 GNU_EXTENSIONS = "-DGNU_EXTENSIONS", f"-Wl,--version-script={LIBRARIES}/which.map"
@@ -31,7 +31,7 @@ LINK_MODES = {
 
 
 def assert_every_route_is_native(emulator, program, env):
-    expected = emulator.direct(program, env=env)
+    expected = emulator.expected(program, env=env)
     actual = emulator.run(program, env=env)
     assert expected.stdout.count("guest") == 16
     assert actual.outcome == (0, expected.stdout.replace("guest", "host"), "")
@@ -40,9 +40,12 @@ def assert_every_route_is_native(emulator, program, env):
 
 @pytest.mark.parametrize("mode", LINK_MODES)
 def test_link_mode(emulator, build, mode):
-    library_flags = [flag for flag in LINK_MODES[mode] if flag.startswith("-Wl,")]
+    flags = LINK_MODES[mode]
+    if mode == "plt-sec" and emulator.guest.is_foreign:
+        flags = ["-mbranch-protection=standard", "-Wl,-z,force-bti,-z,pac-plt"]
+    library_flags = [flag for flag in flags if flag.startswith("-Wl,")]
     which = build.library(emulator, "which.c", *GNU_EXTENSIONS, *library_flags)
-    program = build.program("routes.c", "-mno-red-zone", *which.link, *LINK_MODES[mode])
+    program = build.program("routes.c", "-mno-red-zone", *which.link, *flags)
     assert_every_route_is_native(emulator, program, which.env)
 
 
@@ -67,6 +70,12 @@ def test_no_section_headers(emulator, build, tmp_path):
                                  which.env)
 
 
+def preloading(emulator, library):
+    if emulator.guest.is_foreign:
+        return {"QEMU_SET_ENV": f"LD_PRELOAD={library}"}
+    return {"LD_PRELOAD": library}
+
+
 @pytest.mark.parametrize("how", ["defined", "preloaded"])
 def test_replaced_functions_win(emulator, build, how):
     flags = "-fno-builtin", "-lsqlite3", "-lm"
@@ -76,7 +85,7 @@ def test_replaced_functions_win(emulator, build, how):
     else:
         program = build.program("impostor-user.c", *flags)
         preload = build.shared("impostor.so", "impostor.c")
-    expected = emulator.direct(program, env={"LD_PRELOAD": preload})
+    expected = emulator.expected(program, env=preloading(emulator, preload))
     actual = emulator.run("-E", f"LD_PRELOAD={preload}", program)
     assert "0x1.5p+5" in expected.stdout and "the impostor opens" in expected.stdout
     assert actual.outcome == expected.outcome
@@ -89,9 +98,9 @@ def test_replaced_malloc(emulator, build, how):
     if how == "preloaded":
         sources, preload = [], build.shared("heap.so", "own-heap.c", "-fno-builtin")
     program = build.program("shared-state.c", *sources, "-fno-builtin", "-lsqlite3", "-lcrypto",
-                            f"-l:{BLAS}", "-lm")
+                            *build.blas, "-lm")
     command = program, "sqlite_variable", "openssl_streams", "openssl_heap"
-    expected = emulator.direct(*command, env={"LD_PRELOAD": preload})
+    expected = emulator.expected(*command, env=preloading(emulator, preload))
     actual = emulator.run("-E", f"LD_PRELOAD={preload}", "-lid", "sqlite", "-lid", "openssl",
                           *command)
     assert expected.status == 0
@@ -101,8 +110,8 @@ def test_replaced_malloc(emulator, build, how):
 
 def test_replaced_clock_keeps_its_users_emulated(emulator, build):
     preload = build.shared("clock.so", "stopped-clock.c")
-    result = emulator.run("-E", f"LD_PRELOAD={preload}", "/usr/bin/sqlite3", ":memory:",
-                          "SELECT date('now')")
+    result = emulator.run("-E", f"LD_PRELOAD={preload}", emulator.guest.system("/usr/bin/sqlite3"),
+                          ":memory:", "SELECT date('now')")
     assert result.outcome == (0, "1970-01-02\n", "")
     assert "gettimeofday" in reason(result, SQLITE)
 
@@ -128,6 +137,7 @@ def test_a_library_that_never_stays_is_left_emulated_until_it_does(emulator, bui
     assert (emulator.scratch / "side").read_text() == "host"
 
 
+@x86_guest_only
 def test_musl_guest(emulator, build, probe):
     probe.guest = build.shared(PROBE, "probe.c", compiler=["musl-gcc"])
     program = build.program("two-libcs.c", "-DCONSTANT_STDOUT", *probe.link,

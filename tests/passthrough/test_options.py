@@ -3,7 +3,6 @@
 
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 from harness import BUILD, LIDC, run
@@ -70,8 +69,9 @@ def test_three_line_lid(emulator, side, host_path, tmp_path, text):
 
 
 def test_builtin_lid_by_name(emulator):
-    result = passes(emulator, "/usr/bin/openssl", "dgst", "-sha256", stdin="abc",
-                    flags=["-L", "/", "-lid", "openssl.lid"], native=[CRYPTO])
+    result = passes(emulator, emulator.guest.system("/usr/bin/openssl"), "dgst", "-sha256",
+                    stdin="abc", flags=["-L", emulator.guest.root, "-lid", "openssl.lid"],
+                    native=[CRYPTO])
     assert {library["soname"] for library in result.reports[0]["libraries"]} == {
         CRYPTO, "libssl.so.3"}
 
@@ -151,10 +151,11 @@ def test_strict_variable(emulator, which, side, value, runs):
 
 def test_bundled_copy_of_a_real_library(emulator, tmp_path):
     """It has an export that no LID knows, made by renaming one."""
-    system = Path("/usr/lib/x86_64-linux-gnu", BZIP2).read_bytes()
+    system = emulator.guest.system(f"/usr/lib/{emulator.guest.triplet}/{BZIP2}").read_bytes()
+    bzip2 = emulator.guest.system("/bin/bzip2")
     (tmp_path / BZIP2).write_bytes(system.replace(b"BZ2_bzflush", b"BZ2_patched"))
-    result = emulator.run("-E", f"LD_LIBRARY_PATH={tmp_path}", "/bin/bzip2", stdin="text")
-    assert result.outcome == emulator.direct("/bin/bzip2", stdin="text").outcome
+    result = emulator.run("-E", f"LD_LIBRARY_PATH={tmp_path}", bzip2, stdin="text")
+    assert result.outcome == emulator.expected(bzip2, stdin="text").outcome
     assert "BZ2_patched" in reason(result, BZIP2)
 
 
@@ -229,6 +230,7 @@ def test_unwritable_report(emulator, side):
 
 
 def test_installed_lids_are_mapped_only_when_used(emulator):
-    result = emulator.run("/usr/bin/sqlite3", ":memory:", ".shell cat /proc/$PPID/maps")
+    result = emulator.run(emulator.guest.system("/usr/bin/sqlite3"), ":memory:",
+                          ".shell cat /proc/$PPID/maps")
     assert result.native("libsqlite3.so.0")
     assert "/sqlite.lidc" in result.stdout and "/openssl.lidc" not in result.stdout

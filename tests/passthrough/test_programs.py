@@ -16,7 +16,6 @@ from passthrough.building import (
     LAPACK,
     LZMA,
     MATH,
-    PYTHON,
     SCRIPTS,
     SQLITE,
     SSL,
@@ -24,6 +23,8 @@ from passthrough.building import (
     ZSTD,
     assert_native,
     passes,
+    python_of,
+    with_all_libraries,
 )
 
 TEXT = "".join(f"{n} squared is {n * n}\n" for n in range(9000))
@@ -39,12 +40,12 @@ def same_session(emulator, *commands, native, files=None, env=None):
         for name, contents in ({"text": TEXT} | (files or {})).items():
             (directory / name).write_text(contents)
             os.utime(directory / name, (1e9, 1e9))
-        results = [run(shutil.which(name), *arguments, cwd=directory, env=env)
+        results = [run(emulator.guest.system(f"/usr/bin/{name}"), *arguments, cwd=directory, env=env)
                    for name, *arguments in map(shlex.split, commands)]
         return results, {path.name: path.read_bytes() for path in directory.iterdir()
                          if path.is_file()}
 
-    expected, expected_files = session(emulator.direct)
+    expected, expected_files = session(emulator.expected)
     actual, actual_files = session(emulator.run)
     assert [each.outcome for each in actual] == [each.outcome for each in expected]
     assert actual_files == expected_files
@@ -89,10 +90,10 @@ def test_sqlite3(emulator):
 def test_ctrl_c_in_sqlite3(emulator):
     endless = "WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n;"
     command = [emulator.command, "-lid-strict", "-lid", "sqlite", "-tb-cache", "off",
-               "/usr/bin/sqlite3", "-batch", ":memory:",
+               emulator.guest.system("/usr/bin/sqlite3"), "-batch", ":memory:",
                "SELECT writefile('/dev/stdout', 'started' || char(10));", endless]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
-                          text=True) as shell:
+                          env=os.environ | emulator.guest.environment, text=True) as shell:
         try:
             assert shell.stdout.readline() == "started\n"
             # A signal that comes before the query starts is forgotten, and a third one exits.
@@ -125,6 +126,7 @@ def test_gawk(emulator):
     assert statuses(results) == [0]
 
 
+@with_all_libraries
 def test_git(emulator):
     identity = {f"GIT_{role}_{field}": value for role in ("AUTHOR", "COMMITTER") for field, value in
                 [("NAME", "a"), ("EMAIL", "a@example.invalid"), ("DATE", "1000000000 +0000")]}
@@ -158,9 +160,10 @@ def test_dpkg_deb(emulator, tmp_path):
 
 
 def test_python_modules(emulator):
-    passes(emulator, *PYTHON, SCRIPTS / "modules.py",
+    passes(emulator, *python_of(emulator), SCRIPTS / "modules.py",
            native=[BZIP2, CRYPTO, LZMA, MATH, SQLITE, SSL, ZLIB])
 
 
+@with_all_libraries
 def test_numpy(emulator):
-    passes(emulator, *PYTHON, SCRIPTS / "algebra.py", native=[BLAS, LAPACK])
+    passes(emulator, *python_of(emulator), SCRIPTS / "algebra.py", native=[BLAS, LAPACK])

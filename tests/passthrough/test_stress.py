@@ -5,11 +5,13 @@ import shlex
 
 import pytest
 from harness import ROOT
+from passthrough.building import x86_guest_only
 
 STRESS = ROOT / "scripts/stress"
 
 
 @pytest.mark.parametrize("part", ["threads", "kills"])
+@x86_guest_only
 def test_stress(emulator, part):
     threads, kills = (200, 30) if emulator.host == "x86_64" else (24, 4)
     result = emulator.direct(STRESS, part, "--emulator", shlex.quote(str(emulator.command)),

@@ -17,6 +17,7 @@ from passthrough.building import (
     assert_native,
     passes,
     reason,
+    x86_guest_only,
 )
 from passthrough.debian import sysroot
 
@@ -31,6 +32,7 @@ def fill(directory, place):
 
 
 @pytest.mark.parametrize("place", ["inside", "outside"])
+@x86_guest_only
 def test_library_opens_the_file_that_the_guest_would(emulator, build, tmp_path, place):
     root = tmp_path / "root"
     debian = sysroot("bookworm", "amd64", *LIBRARIES)
@@ -60,6 +62,7 @@ def test_library_opens_the_file_that_the_guest_would(emulator, build, tmp_path, 
     ("sqlite3", [":memory:", "SELECT sqlite_version(), concat('a', 1), sin(1)"], SQLITE),
     ("openssl", ["dgst", "-sha256"], CRYPTO),
 ], ids=["sqlite3", "openssl"])
+@x86_guest_only
 def test_newer_guest_is_emulated(emulator, program, arguments, soname):
     root = sysroot("trixie", "amd64", "openssl", "sqlite3")
     libraries = root / "usr/lib/x86_64-linux-gnu"

@@ -80,8 +80,11 @@ static inline void abi_read_arguments(CPUARMState *env, LidRegs *regs,
     regs->stack = (uint64_t *)env->xregs[ABI_SP];
 }
 
-static inline void abi_write_arguments(CPUARMState *env, const LidRegs *regs)
+/* Lazy binding finds its slot in x16, where a PLT entry leaves it. */
+static inline void abi_write_arguments(CPUARMState *env, const LidRegs *regs,
+                                       vaddr slot)
 {
+    env->xregs[16] = slot;
     copy_words(env->xregs, regs->gpr, ABI_GPRS + 1);
 #pragma GCC unroll 8
     for (int i = 0; i < LID_FPRS; i++) {

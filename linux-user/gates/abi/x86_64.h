@@ -69,7 +69,8 @@ static inline void abi_read_arguments(CPUX86State *env, LidRegs *regs,
     regs->stack = (uint64_t *)env->regs[R_ESP] + 1;
 }
 
-static inline void abi_write_arguments(CPUX86State *env, const LidRegs *regs)
+static inline void abi_write_arguments(CPUX86State *env, const LidRegs *regs,
+                                       vaddr slot)
 {
 #pragma GCC unroll 8
     for (int i = 0; i < ABI_GPRS; i++) {

@@ -13,6 +13,13 @@
 
 enum { AREA = 1 << 16 }; /* whole pages on every host */
 
+/* A misaligned PC would raise another signal on Arm. */
+#ifdef __aarch64__
+#define ODD 0
+#else
+#define ODD 1
+#endif
+
 typedef void Copier(int *to, const int *from);
 
 static void leaf_memcpy(int *to, const int *from)
@@ -123,7 +130,7 @@ static void leaf_goes_on_after_faults(void)
 
 static void bad_callback(void)
 {
-    void *const addresses[] = { NULL, (void *)0x1001, map(PROT_READ) };
+    void *const addresses[] = { NULL, (void *)(0x1000 + ODD), map(PROT_READ) };
 
     handle(SIGSEGV, jump_out, 0);
     for (int i = 0; i < 2 * COUNT(addresses); i++) {
@@ -153,11 +160,21 @@ static void library_rewrites_guest_code(void)
 {
     char *code = map(PROT_READ | PROT_WRITE | PROT_EXEC);
 
+#ifdef __aarch64__
+    /* The word is mov w0, #value; then comes ret. */
+    char *start = memcpy(code + 12, "\0\0\0\0\xc0\3\x5f\xd6", 8);
+    int opcode = 0x52800000, shift = 5;
+#else
     /* mov $0, %eax; ret, placed so that the operand is aligned */
-    memcpy(code + 3, "\xb8\0\0\0\0\xc3", 6);
+    char *start = memcpy(code + 11, "\xb8\0\0\0\0\xc3", 6);
+    int opcode = 0, shift = 0;
+#endif
+
     for (int value = 0; value < 2 * COUNT(copiers); value++) {
-        copiers[value % COUNT(copiers)]((int *)(code + 4), &value);
-        SHOW(((int (*)(void))(code + 3))());
+        copiers[value % COUNT(copiers)]((int *)(code + 12),
+                                        &(int) { opcode | value << shift });
+        __builtin___clear_cache(start, start + 8);
+        SHOW(((int (*)(void))start)());
     }
 }
 
@@ -235,10 +252,15 @@ static void instructions_on_library_memory(void)
 
     *wide = 1;
     SHOW(__sync_bool_compare_and_swap(wide, 1, 2));
+#ifdef __aarch64__
+    asm("dc zva, %0; movi v0.16b, 7; st1 {v0.16b}, [%1]"
+        : : "r"(wide + 8), "r"(wide + 31) : "v0", "memory");
+#else
     __builtin_ia32_fxsave(wide);
     __builtin_ia32_fxrstor(wide);
     asm("mov %0, %%rdi; mov $512, %%ecx; mov $7, %%al; rep stosb"
         : : "r"(wide) : "rdi", "rcx", "rax", "memory");
+#endif
     SHOW(((char *)wide)[511]);
 }
 

@@ -1,12 +1,11 @@
 /*
- * The x87 and MXCSR keep their state through each kind of native call
+ * The FPU keeps its state through each kind of native call
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include <fenv.h>
 #include <math.h>
 #include <sys/mman.h>
-#include <xmmintrin.h>
 #include "probe.h"
 #include "scenario.h"
 
@@ -17,6 +16,31 @@ static volatile long double one = 1, three = 3, zero, result;
 /* volatile too */
 static volatile double half = 0.5, real;
 static int *area, word;
+
+#ifdef __aarch64__
+static void raise_overflow(void)
+{
+    __builtin_aarch64_set_fpsr(__builtin_aarch64_get_fpsr() | FE_OVERFLOW);
+}
+
+static void print_state(void)
+{
+    printf("%x %x", __builtin_aarch64_get_fpsr(), __builtin_aarch64_get_fpcr());
+}
+#else
+static void raise_overflow(void)
+{
+    __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | FE_OVERFLOW);
+}
+
+static void print_state(void)
+{
+    unsigned short status;
+
+    asm volatile("fnstsw %0" : "=m"(status) : : "memory");
+    printf("%x %x", status & FE_ALL_EXCEPT, __builtin_ia32_stmxcsr());
+}
+#endif
 
 static void call_leaf(void)
 {
@@ -47,7 +71,7 @@ static void call_faulting_leaf(void)
 {
     area = mmap(NULL, AREA, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     result = one / zero;
-    _mm_setcsr(_mm_getcsr() | _MM_EXCEPT_OVERFLOW);
+    raise_overflow();
     probe_leaf_copy(&word, area);
 }
 
@@ -55,7 +79,7 @@ static void call_faulting_memcpy(void)
 {
     area = mmap(NULL, AREA, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     result = one / zero;
-    _mm_setcsr(_mm_getcsr() | _MM_EXCEPT_OVERFLOW);
+    raise_overflow();
     memcpy(&word, area, sizeof(word));
 }
 
@@ -75,18 +99,13 @@ int main(void)
     handle(SIGSEGV, repair, 0);
     /* The first calls also bind their symbols. */
     for (int i = 0; i < 2 * COUNT(calls) * COUNT(modes); i++) {
-        unsigned short status;
-        unsigned mxcsr;
-
         feclearexcept(FE_ALL_EXCEPT);
         fesetround(modes[i % COUNT(modes)]);
         real = half / 3;
         result = one / three;
         calls[i / COUNT(modes) % COUNT(calls)]();
-        asm volatile("fnstsw %0" : "=m"(status) : : "memory");
-        mxcsr = _mm_getcsr();
-        printf("%x %x %La %a\n", status & FE_ALL_EXCEPT, mxcsr, one / three,
-               half / 3);
+        print_state();
+        printf(" %La %a\n", one / three, half / 3);
     }
     return 0;
 }

@@ -9,7 +9,7 @@
 #include "scenario.h"
 #include "tally.h"
 
-enum { PAGE = 4096, JUMP = 5, RWX = PROT_READ | PROT_WRITE | PROT_EXEC };
+enum { PAGE = 4096, RWX = PROT_READ | PROT_WRITE | PROT_EXEC };
 
 typedef void Writer(uint8_t *code, const void *bytes, size_t size);
 
@@ -54,46 +54,40 @@ static uint8_t *code_of(const char *name)
 /* Room for new code, within reach of @code. */
 static uint8_t *room_near(uint8_t *code)
 {
-    uint8_t *room;
+    for (long step = 1 << 20;; step = step > 0 ? -step : (1 << 20) - step) {
+        uint8_t *room = page_of(code) + step;
 
-    do {
-        code = page_of(code) - (1 << 20);
-        room = mmap(code, PAGE, RWX,
-                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
-    } while (room != code);
-    return room;
+        if (mmap(room, PAGE, RWX, MAP_PRIVATE | MAP_ANONYMOUS |
+                 MAP_FIXED_NOREPLACE, -1, 0) == room) {
+            return room;
+        }
+    }
 }
 
 static uint8_t *put(uint8_t *at, const void *bytes, size_t size)
 {
-    return mempcpy(at, bytes, size);
+    memcpy(at, bytes, size);
+    __builtin___clear_cache(at, at + size);
+    return at + size;
 }
 
-static uint8_t *put_relative(uint8_t *at, const char *opcode, uint8_t *target)
-{
-    at = put(at, opcode, strlen(opcode));
-    return put(at, &(int32_t) { target - at - 4 }, 4);
-}
+static long (*original)(long);
+static void wrap(const char *name, uint8_t *trampoline);
 
-static uint8_t *put_far_jump(uint8_t *at, void *target)
-{
-    return put(put(at, "\xff\x25\0\0\0\0", 6), &target, 8);
-}
-
-/* The address in the instruction that ends at @end. */
-static uint8_t *operand(uint8_t *end)
-{
-    return end + *(int32_t *)(end - 4);
-}
+#ifdef __aarch64__
+#include "hooks-aarch64.h"
+#else
+#include "hooks-x86_64.h"
+#endif
 
 static uint8_t saved[JUMP];
 
 static void hook(uint8_t *code, void *replacement)
 {
-    uint8_t *relay = room_near(code), jump[JUMP] = { 0xe9 };
+    uint8_t *relay = room_near(code), jump[JUMP];
 
     put_far_jump(relay, replacement);
-    put(jump + 1, &(int32_t) { relay - code - JUMP }, 4);
+    make_jump(jump, relay - code);
     put(saved, code, JUMP);
     overwrite(code, jump, JUMP);
 }
@@ -148,17 +142,14 @@ static void leaf_call(void)
 
 static void plt_entry(void)
 {
-    uint8_t *entry;
+    uint8_t *entry = plt_entry_of_add_twice();
 
-    asm("lea tally_add_twice@plt(%%rip), %0" : "=r"(entry));
     SHOW(tally_add_twice(1));
     hook(entry, fake);
     SHOW(tally_add_twice(1));
     unhook(entry);
     SHOW(tally_add_twice(1));
 }
-
-static long (*original)(long);
 
 static long wrapper(long amount)
 {
@@ -178,56 +169,25 @@ static void wrap(const char *name, uint8_t *trampoline)
     printf(" %ld\n", tally_add(1));
 }
 
-static void trampolines(void)
-{
-    uint8_t *code = code_of("tally_add"), *room = room_near(code), *at;
-
-    put_relative(put(room, code, 5), "\xe9", code + 5);
-    wrap("tally_add", room);
-
-    /* Nothing recognises this jump, but it leads to the end of a prologue. */
-    room = room_near(code);
-    put(put_relative(put(room, code, 12), "\x4c\x8d\x1d", code + 12),
-        "\x41\xff\xe3", 3);
-    wrap("tally_add", room);
-
-    code = code_of("tally_add_twice");
-    room = room_near(code);
-    at = put_relative(put(room, code, 3), "\x0f\x84", code + 5 + code[4]);
-    put_far_jump(put_relative(at, "\x48\x8b\x05", operand(code + 12)),
-                 code + 12);
-    wrap("tally_add_twice", room);
-
-    room = room_near(code);
-    at = put_far_jump(put(put(room, code, 3), "\x75\x0e", 2),
-                      code + 5 + code[4]);
-    put_far_jump(at, code + 5);
-    wrap("tally_add_twice", room);
-
-    code = code_of("tally_add_one");
-    room = room_near(code);
-    put_far_jump(put(room, code, 5), operand(code + 10));
-    wrap("tally_add_one", room);
-
-    code = code_of("tally_total");
-    room = room_near(code);
-    put(put_relative(room, "\x48\x8b\x05", operand(code + 7)), "\xc3", 1);
-    wrap("tally_total", room);
-}
-
-static uint8_t *breakpoint, displaced;
+static uint8_t *breakpoint, displaced[sizeof(TRAP) - 1];
 static int hits;
 
 static void set_breakpoint(uint8_t *code)
 {
     breakpoint = code;
-    displaced = *code;
-    overwrite(code, "\xcc", 1);
+    put(displaced, code, sizeof(displaced));
+    overwrite(code, TRAP, sizeof(displaced));
 }
 
 /* Steps over the instruction, as a debugger does, and breaks there again. */
 static void step_over(int number, siginfo_t *info, void *context)
 {
+#ifdef __aarch64__
+    /* A program cannot step itself here, so each breakpoint is used once. */
+    CHECK(info->si_addr == breakpoint);
+    overwrite(breakpoint, displaced, sizeof(displaced));
+    hits += 2;
+#else
     enum { TRAP_FLAG = 0x100 };
     greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
 
@@ -235,23 +195,22 @@ static void step_over(int number, siginfo_t *info, void *context)
         set_breakpoint(breakpoint);
     } else {
         CHECK(--registers[REG_RIP] == (greg_t)breakpoint);
-        overwrite(breakpoint, &displaced, 1);
+        overwrite(breakpoint, displaced, sizeof(displaced));
         hits++;
     }
     registers[REG_EFL] ^= TRAP_FLAG;
+#endif
 }
 
 static void breakpoints(void)
 {
-    static const int offsets[] = { 0, 4, 12 };
-
     handle(SIGTRAP, step_over, 0);
-    for (int i = 0; i < COUNT(offsets); i++) {
+    for (int i = 0; i < COUNT(in_prologue); i++) {
         tally_add(1);
-        set_breakpoint(code_of("tally_add") + offsets[i]);
+        set_breakpoint(code_of("tally_add") + in_prologue[i]);
         SHOW(tally_add(10));
         SHOW(tally_add(100));
-        overwrite(breakpoint, &displaced, 1);
+        overwrite(breakpoint, displaced, sizeof(displaced));
         SHOW(hits);
     }
     SHOW(tally_total());
@@ -267,14 +226,10 @@ static void watch_free(void *block)
 
 static void heap_function(void)
 {
-    uint8_t *code = code_of("free"), *room = room_near(code), *at;
+    uint8_t *code = code_of("free"), *room = room_near(code);
     void *_Atomic blocks[] = { tally_allocate(), malloc(1) };
 
-    /* test %rdi, %rdi; je, perhaps after endbr64 */
-    at = memmem(code, 9, "\x48\x85\xff\x0f\x84", 5);
-    CHECK(at);
-    put_far_jump(put_relative(put(room, code, at + 3 - code), "\x0f\x84",
-                              operand(at + 9)), at + 9);
+    move_start_of_free(room, code);
     original = (void *)room;
     hook(code, watch_free);
     for (int i = 0; i < COUNT(blocks); i++) {
@@ -289,7 +244,7 @@ static void past_the_prologue(void)
 {
     uint8_t *code = code_of("tally_add_twice"), *room = room_near(code);
 
-    put_far_jump(put(room, "\x48\xd1\xe7\x90\x90", 5), code + 5);
+    put_far_jump(put(room, OTHER_DOUBLING, JUMP), code + JUMP);
     wrap("tally_add_twice", room);
 }
 

@@ -3,7 +3,6 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include <immintrin.h>
 #include "probe.h"
 #include "scenario.h"
 
@@ -71,6 +70,34 @@ static void deep_native_stack(void)
  * Calls function(a, b) with known values in the callee-saved registers, and
  * returns the bits that changed.
  */
+#ifdef __aarch64__
+long call_guarded(long a, long b, void *function);
+asm(".text; .p2align 2; call_guarded: hint #34\n"       /* bti c */
+    ".irp n,19,20,21,22,23,24,25,26,27,28,29,30\n"
+    "str x\\n, [sp, -16]!\n"
+    "mov x\\n, -\\n\n"
+    ".endr\n"
+    ".irp n,8,9,10,11,12,13,14,15\n"
+    "str d\\n, [sp, -16]!\n"
+    "movi v\\n\\().8b, \\n\n"
+    ".endr\n"
+    "blr x2\n"
+    "mov x0, 0\n"
+    ".irp n,15,14,13,12,11,10,9,8\n"
+    "movi v0.8b, \\n\n"
+    "eor v0.8b, v0.8b, v\\n\\().8b\n"
+    "fmov x1, d0\n"
+    "orr x0, x0, x1\n"
+    "ldr d\\n, [sp], 16\n"
+    ".endr\n"
+    "ldr x30, [sp], 16\n"
+    ".irp n,29,28,27,26,25,24,23,22,21,20,19\n"
+    "add x1, x\\n, \\n\n"
+    "orr x0, x0, x1\n"
+    "ldr x\\n, [sp], 16\n"
+    ".endr\n"
+    "ret");
+#else
 static __attribute__((naked)) long call_guarded(long a, long b, void *function)
 {
     asm(".irp r,rbx,rbp,r12,r13,r14,r15\n"
@@ -94,6 +121,7 @@ static __attribute__((naked)) long call_guarded(long a, long b, void *function)
         ".endr\n"
         "ret");
 }
+#endif
 
 static long guarded_callback(long arg)
 {
@@ -113,25 +141,28 @@ static void callee_saved_registers(void)
     }
 }
 
+typedef long long Integers __attribute__((vector_size(32)));
+typedef double Reals __attribute__((vector_size(32)));
+
 static long vector_step(long seed)
 {
-    __m256i lanes = _mm256_set_epi64x(seed, seed + 1, seed + 2, seed + 3);
+    Integers lanes = { seed, seed + 1, seed + 2, seed + 3 };
 
-    lanes = _mm256_permute4x64_epi64(_mm256_mul_epu32(lanes, lanes), 0x1b);
+    lanes = __builtin_shuffle(lanes * lanes, (Integers) { 3, 2, 1, 0 });
     return (lanes[0] ^ lanes[3]) & 0xffff;
 }
 
-static void avx2_around_calls(void)
+static void vectors_around_calls(void)
 {
-    __m256i sums = _mm256_set_epi64x(1, 2, 3, 4);
-    __m256d scaled = _mm256_set_pd(1, 2, 3, 4);
+    Integers sums = { 1, 2, 3, 4 };
+    Reals scaled = { 1, 2, 3, 4 };
 
     for (int i = 0; i < 2000; i++) {
         long step = probe_call(vector_step, probe_leaf_add(i, sums[3] & 7));
 
-        sums = _mm256_add_epi64(_mm256_permute4x64_epi64(sums, 0x39),
-                                _mm256_set_epi64x(step, i, -step, 1));
-        scaled = _mm256_add_pd(scaled, _mm256_set1_pd(probe_divide(step, 8)));
+        sums = __builtin_shuffle(sums, (Integers) { 1, 2, 3, 0 }) +
+               (Integers) { 1, -step, i, step };
+        scaled += probe_divide(step, 8);
     }
     for (int i = 0; i < 4; i++) {
         printf("%lld %a\n", sums[i], scaled[i]);
@@ -146,6 +177,6 @@ int main(int argc, char **argv)
     RUN(nested_callbacks);
     RUN(deep_native_stack);
     RUN(callee_saved_registers);
-    RUN(avx2_around_calls);
+    RUN(vectors_around_calls);
     return 0;
 }

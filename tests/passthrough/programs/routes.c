@@ -16,15 +16,8 @@ static __attribute__((noinline)) const char *tail_call(void)
     return which_leaf_side();
 }
 
-static int first_answer(void)
-{
-    int answer;
-
-    asm(".symver first_version, which_answer@WHICH_1");
-    asm("call first_version@PLT" : "=a"(answer)
-        : : "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11", "memory");
-    return answer;
-}
+int first_answer(void);
+asm(".symver first_answer, which_answer@WHICH_1");
 
 static int look_up_answer(const char *version)
 {

@@ -17,7 +17,7 @@ enum {
     DATA_SIZE = 3000,
     MIN_ROUNDS = 4,
     MAX_THREADS = 1000,
-    CODE_SIZE = 1 << 16,
+    CODE_SIZE = 1 << 17,
     ALLOWED_GROWTH_KIB = 16 << 10,
 };
 
@@ -146,11 +146,20 @@ static void run_new_code(void)
     unsigned char *next = code;
     int count = 1000 + rand_r(&seed) % 8000;
 
+#ifdef __aarch64__
+    for (int i = 0; i < count; i++) {
+        /* add w0, w0, 1; cbz w0, .+4 */
+        next = mempcpy(next, (uint32_t[]) { 0x11000400, 0x34000020 }, 8);
+    }
+    next = mempcpy(next, (uint32_t[]) { 0xd65f03c0 }, 4);
+    __builtin___clear_cache(code, next);
+#else
     next = mempcpy(next, "\x89\xf8", 2);            /* mov %edi, %eax */
     for (int i = 0; i < count; i++) {
         next = mempcpy(next, "\xff\xc0\x74\x00", 4); /* inc %eax; jz .+2 */
     }
     *next = 0xc3;
+#endif
     CHECK(((int (*)(int))code)(5) == 5 + count);
     munmap(code, CODE_SIZE);
 }
