@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The benchmark harness's logic. Nothing here depends on how long anything takes."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -13,7 +14,7 @@ from bench.model import NEAR_NATIVE, Group, Row, Setup, Summary, Workload, faste
 from bench.results import Cell, Run, load, merge, to_json
 from bench.system import System
 from bench.verdicts import judge, rows_of, with_summaries
-from bench.workloads import COLUMNS, GROUPS, HEADLINES, select
+from bench.workloads import COLUMNS, GROUPS, HEADLINES, groups_for, select
 
 HERE = System("x86_64")
 
@@ -65,14 +66,16 @@ def test_summaries_need_all_their_rows():
     assert "partial" not in cells
 
 
-def test_catalogue_names_only_what_exists():
+@pytest.mark.parametrize("groups, shown", [(GROUPS, HEADLINES),
+                                           (groups_for("arm64"), manual.ARM64_HEADLINE)])
+def test_catalogue_names_only_what_exists(groups, shown):
     rows = {}
-    for each in (each for group in GROUPS for each in rows_of(group)):
+    for each in (each for group in groups for each in rows_of(group)):
         assert rows.setdefault(each.name, each) is each
     targets = [target for each in rows.values() for target in each.targets]
     assert {target.row for target in targets} - {None} <= rows.keys()
     assert {target.column for target in targets} <= COLUMNS
-    assert HEADLINES.keys() <= rows.keys()
+    assert set(shown) <= rows.keys()
 
 
 def test_selection():
@@ -158,6 +161,21 @@ def test_writing_docs_replaces_one_section_and_labels_nested_runs(tmp_path):
     assert manual.PAGE.read_text().startswith(before) and manual.PAGE.read_text().endswith(after)
     assert "(nested)" in section and "4.00×" in section
     assert "777" not in section and "Target" not in section
+
+
+def test_arm64_rows_replace_only_their_own_tables(tmp_path):
+    pages = [tmp_path / page.name for page in (manual.PAGE, manual.OVERVIEW, manual.README)]
+    originals = [page.read_text() for page in (manual.PAGE, manual.OVERVIEW, manual.README)]
+    for page, text in zip(pages, originals, strict=True):
+        page.write_text(text)
+    cells = {"lua": row(native=1, stock=77.7, ours=7) | {"stock-n1": Cell([15.54])}}
+    manual.write_section([Run("cmd", "a CPU", "today", "arm64", cells)], cells, pages[0])
+    manual.write_arm64_overview(cells, *pages[1:])
+    own = re.compile(r"<!-- begin arm64.*?<!-- end arm64", re.DOTALL)
+    for page, text in zip(pages, originals, strict=True):
+        assert own.sub("", page.read_text()) == own.sub("", text)
+        assert re.search(r"11\.1× +\| 2\.22× +\| 7\.00×", own.search(page.read_text())[0])
+    assert "≤ 2.5× native: missed (7.00×)" in pages[1].read_text()
 
 
 def test_a_bar_in_a_name_stays_in_its_cell():

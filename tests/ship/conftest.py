@@ -92,8 +92,10 @@ def install(tmp_path_factory):
 
 
 @pytest.fixture
-def tool(emulator):
+def tool(any_emulator):
     """Return a function that runs a host's qemu-lid, which can start its emulator."""
+    emulator = any_emulator
+
     def run_tool(*arguments, env=None):
         if emulator.host == "x86_64":
             return emulator.direct(BUILD / "qemu-lid", *arguments, env=env)

@@ -4,7 +4,7 @@
 import json
 
 import pytest
-from harness import BUILD, ROOT, compile_c
+from harness import ARM64, BUILD, ROOT, compile_c
 
 SHOW_IDS = """
 #include <stdio.h>
@@ -50,6 +50,32 @@ def test_install_run_remove(namespace, install, tmp_path):
         "other_entries": []}
     assert lines == ["binfmt_misc: not installed", "3", "42", "named", "sh", "is a file name", "0",
                      "binfmt_misc: not installed", "3"]
+    result.reports = [json.loads((tmp_path / "report").read_text())]
+    assert result.native("libsqlite3.so.0") > 0
+
+
+def test_arm64_programs_on_x86_64(namespace, install, tmp_path):
+    """A program of the host's needs the entry to start an arm64 one."""
+    prefix = install("x86_64")
+    (tmp_path / ".config").mkdir()
+    (tmp_path / ".config/qemu-lid.conf").write_text(f"aarch64-sysroot = {ARM64.root}\n")
+    result = namespace.run(f"""
+        binfmt() {{ {prefix}/bin/qemu-lid binfmt --guest aarch64 --mount {namespace.binfmt} "$@"; }}
+        export QEMU_TB_CACHE=off
+        grep '^:' {prefix}/lib/binfmt.d/zz-qemu-lid-aarch64.conf >{namespace.binfmt}/register
+        cp {namespace.binfmt}/qemu-lid-aarch64 from-file
+        binfmt install; binfmt status
+        cmp from-file {namespace.binfmt}/qemu-lid-aarch64
+        QEMU_REPORT=report {ARM64.root}/usr/bin/sqlite3 :memory: 'select 6 * 7'
+        cp /bin/sh hosts-sh
+        (exec -a named {ARM64.root}/bin/sh -c \\
+            'echo $0; uname -m; ./hosts-sh -c "uname -m; {ARM64.root}/bin/uname -m"')
+        binfmt remove; binfmt status || echo $?
+    """)
+    assert (result.status, result.stderr) == (0, "")
+    assert result.stdout.splitlines() == [
+        "binfmt_misc: enabled", f"interpreter: {prefix}/bin/qemu-lid-aarch64-static", "flags: POCF",
+        "42", "named", "aarch64", "x86_64", "aarch64", "binfmt_misc: not installed", "3"]
     result.reports = [json.loads((tmp_path / "report").read_text())]
     assert result.native("libsqlite3.so.0") > 0
 

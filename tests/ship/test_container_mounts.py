@@ -10,7 +10,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from harness import BUILD, compile_c
+from harness import ARM64, BUILD, compile_c
 from ship.support import make_small_root
 
 DROP_IN = "/etc/containers/containers.conf.d/50-qemu-lid.conf"
@@ -91,6 +91,23 @@ def test_install_and_remove(host):
         "/var/lib/qemu-lid/bundle/own", "upper/cdi/qemu-lid-removed.json"]
     assert tomllib.loads(result.stderr) == {
         "containers": {"devices": ["qemu-lid/emulator=shared", {"append": True}]}}
+
+
+def test_an_arm64_container_gets_the_bundle_and_the_hosts_code(host, namespace):
+    result = host(f"""
+        find root/usr root/lib* -type f -delete
+        libraries=lib/aarch64-linux-gnu
+        mkdir -p root/$libraries
+        cp {ARM64.root}/$libraries/{{libc.so.6,libz.so.1}} root/$libraries
+        cp {ARM64.root}/lib/ld-linux-aarch64.so.1 root/lib
+        cp {ARM64.root}/bin/{{sh,uname}} root/bin
+        qemu-lid binfmt install --guest aarch64 --mount {namespace.binfmt}
+        {COMPILE}
+        QEMU_REPORT=/dev/fd/3 container /bin/sh -c 'uname -m; LD_PRELOAD=libz.so.1 uname -s'
+    """)
+    assert result.stdout == "aarch64\nLinux\n"
+    assert [library["mode"] for library in result.libraries("libz.so.1")] == ["native"]
+    assert all(blocks["from_cache"] > blocks["translated"] for blocks in blocks_of_uname(result))
 
 
 def test_an_old_podman_gets_no_drop_in(host):

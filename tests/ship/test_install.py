@@ -4,7 +4,7 @@
 import shutil
 
 import pytest
-from harness import BUILD, ROOT
+from harness import ARM64, BUILD, ROOT
 from ship.support import succeed
 
 VERSION = (ROOT / "VERSION").read_text().strip()
@@ -15,8 +15,8 @@ def files_in(directory):
                   if not path.is_dir())
 
 
-def runs_sqlite_natively(x86, emulator):
-    result = x86.reported(emulator, "/bin/sh", "-c", "sqlite3 :memory: 'select 1'")
+def runs_sqlite_natively(x86, *emulator):
+    result = x86.reported(*emulator, "/bin/sh", "-c", "sqlite3 :memory: 'select 1'")
     return result.stdout == "1\n" and result.native("libsqlite3.so.0") > 0
 
 
@@ -33,9 +33,25 @@ def test_a_moved_tree_needs_no_checkout(install, namespace, tmp_path):
     assert result.outcome == (0, "1\n  native    libsqlite3.so.0\n", "")
 
 
+def test_the_distributions_qemu_does_not_stand_in_for_a_missing_guest(install, x86, tmp_path):
+    programs = tmp_path / "bin"
+    programs.mkdir()
+    (tmp_path / "lib").symlink_to(install("x86_64") / "lib")
+    shutil.copy(install("x86_64") / "bin/qemu-lid", programs)
+    (programs / "qemu-aarch64").symlink_to(BUILD / "outer/qemu-aarch64")
+    result = x86.direct(programs / "qemu-lid", "explain", ARM64.system("/bin/true"))
+    assert result.status == 1
+    assert f"need {programs}/qemu-lid-aarch64, which is not installed" in result.stderr
+
+
+def test_one_command_runs_an_arm64_program():
+    assert succeed(ROOT / "scripts/run", "--arm64", "-tb-cache", "off", "/bin/sh", "-c",
+                   "uname -m") == "aarch64\n"
+
+
 def test_versions(install):
     programs = install("x86_64") / "bin"
-    for name in "qemu-x86_64", "qemu-x86_64-static", "qemu-lid", "lidc":
+    for name in "qemu-x86_64", "qemu-x86_64-static", "qemu-aarch64-static", "qemu-lid", "lidc":
         assert VERSION in succeed(programs / name, "--version")
     assert succeed(programs / "qemu-x86_64", "-version").startswith("qemu-x86_64 version 10.0")
 
@@ -48,8 +64,8 @@ def test_pkg_config_names_the_lid_directory(install):
     assert (prefix / "share/qemu-lid/libs/sqlite.lidc").exists()
 
 
-def test_only_other_hosts_get_a_binfmt_file(install):
-    assert not (install("x86_64") / "lib/binfmt.d").exists()
+def test_each_host_gets_the_binfmt_file_of_the_other_guest(install):
+    assert files_in(install("x86_64") / "lib/binfmt.d") == ["zz-qemu-lid-aarch64.conf"]
     assert files_in(install("aarch64") / "lib/binfmt.d") == ["zz-qemu-lid.conf"]
 
 
@@ -76,6 +92,8 @@ def test_meson_install(install, x86, tmp_path):
     ("qemu-lid profile --j", "--json"),
     ("qemu-x86_64 -lid-s", "-lid-strict"),
     ("qemu-x86_64 -lid sq", "sqlite"),
+    ("qemu-aarch64 -lid-s", "-lid-strict"),
+    ("qemu-lid binfmt install --guest a", "aarch64"),
     ("lidc check --ag", "--against"),
 ])
 def test_completion(install, line, expected):
@@ -101,12 +119,16 @@ def check_packages(x86, directory, architecture):
 
     installed = files_in(root)
     assert {"usr/bin/qemu-lid-x86_64", "usr/bin/qemu-lid-i386"} <= set(installed)
-    assert not [name for name in installed if "/qemu-x86_64" in name]
+    assert not [name for name in installed if "/qemu-x86_64" in name or "/qemu-aarch64" in name]
     assert ("usr/lib/binfmt.d/zz-qemu-lid.conf" in installed) == (architecture == "arm64")
+    assert ("usr/lib/binfmt.d/zz-qemu-lid-aarch64.conf" in installed) == (architecture == "amd64")
     sqlite = directory / f"qemu-lid-sqlite_{VERSION}_{architecture}.deb"
     assert succeed("dpkg-deb", "--field", sqlite, "Depends") == "libsqlite3-0\n"
     if architecture == "amd64":
         assert runs_sqlite_natively(x86, root / "usr/bin/qemu-lid-x86_64")
+        assert runs_sqlite_natively(x86, root / "usr/bin/qemu-lid-aarch64", "-L", ARM64.root)
+        main = directory / f"qemu-lid_{VERSION}_amd64.deb"
+        assert "qemu-lid-aarch64" not in succeed("dpkg-deb", "--contents", main)
 
     (root / "var/cache/qemu-lid").mkdir(parents=True)
     (root / "var/cache/qemu-lid/image").touch()

@@ -31,12 +31,14 @@ def debs(tmp_path_factory):
 
 @pytest.mark.parametrize("architecture", ["amd64", "arm64"])
 def test_every_program_is_hardened(debs, tmp_path, architecture):
-    for package in "qemu-lid", "qemu-lid-dev":
+    arm64_guest = ["qemu-lid-aarch64", "qemu-lid-aarch64-static"] * (architecture == "amd64")
+    for package in "qemu-lid", "qemu-lid-dev", *arm64_guest[:1]:
         succeed("dpkg-deb", "--extract",
                 debs(architecture) / f"{package}_{VERSION}_{architecture}.deb", tmp_path)
     programs = sorted((tmp_path / "usr/bin").iterdir())
     assert [path.name for path in programs] == [
-        "lidc", "qemu-lid", "qemu-lid-i386", "qemu-lid-x86_64", "qemu-lid-x86_64-static"]
+        "lidc", "qemu-lid", *arm64_guest, "qemu-lid-i386", "qemu-lid-x86_64",
+        "qemu-lid-x86_64-static"]
     for program in programs:
         facts = succeed("readelf", "--wide", "--segments", "--dynamic", "--dyn-syms", program)
         wanted = ["GNU_RELRO", r"GNU_STACK .* RW ", r"Flags: NOW PIE"]
@@ -56,6 +58,8 @@ def released_packages(directory, with_its_programs):
             '{ROOT}/scripts/install' "$@"
             cp '{source}/packaging/qemu-lid.conf' "$4/etc/"
             rm -r "$4/usr/lib/qemu-lid/tools" "$4"/usr/bin/*i386 "$4"/usr/share/man/man1/*i386.1
+            find "$4" -name '*qemu-*aarch64*' -delete
+            rmdir "$4/usr/lib/binfmt.d"
             cd "$4/usr/share/qemu-lid/libs"
             find . -type f | while read -r file; do
                 [ -e "{source}/libs/${{file%c}}" ] || rm "$file"

@@ -6,7 +6,7 @@ import os
 import re
 
 import pytest
-from harness import BUILD, ROOT
+from harness import ARM64, BUILD, ROOT
 
 EMULATOR = BUILD / "qemu-x86_64"
 
@@ -57,6 +57,23 @@ def test_sysroot_and_cpu(x86, tmp_path):
     assert x86.run("-cpu", "max", "/bin/true").status == 0
 
 
+def test_each_guest_has_its_own_sysroot_and_cpu(x86, arm_guest, tmp_path):
+    def machine(emulator):
+        return emulator.run("/usr/bin/env", "uname", "-m", env={"QEMU_LD_PREFIX": None})
+
+    write_config(tmp_path, f"sysroot = /\ncpu = Nehalem\naarch64-sysroot = {ARM64.root}\n"
+                           "aarch64_cpu = cortex-a72\n")
+    assert machine(x86).outcome == (0, "x86_64\n", "")
+    assert machine(arm_guest).outcome == (0, "aarch64\n", "")
+    write_config(tmp_path, f"aarch64-sysroot = {ARM64.root}\naarch64-cpu = no-such-model\n")
+    assert "no-such-model" in machine(arm_guest).stderr
+    assert machine(x86).status == 0
+
+
+def test_help_names_the_default_cpu(arm_guest):
+    assert re.search(r"^QEMU_CPU += neoverse-n1 ", arm_guest.run("-help").stdout, re.MULTILINE)
+
+
 @pytest.mark.parametrize("content", [
     b"\xef\xbb\xbfreport = a b\r\n\r\n",
     b"# old Mac\r\treport\t=\ta b\t\r",
@@ -72,6 +89,8 @@ def test_files_as_people_save_them(x86, tmp_path, content):
 
 @pytest.mark.parametrize(("content", "message"), [
     ("\n# c\r\nlids = auto", ":3: unknown key 'lids'; the keys are: lid "),
+    ("aarch64-lid = auto", ":1: unknown key 'aarch64-lid'"),
+    ("aarch64-cpu =", ":1: 'aarch64-cpu' has no value"),
     ("lid none", ":1: expected 'key = value'"),
     ("lid =", ":1: 'lid' has no value"),
     ("lid-strict = maybe", ":1: expected 'on' or 'off', not 'maybe'"),
