@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 
 lid_ss.add(when: 'TARGET_AARCH64', if_true: files(
+  'crc32.c',
   'evaluate.c',
   'gates/native-code.c',
   'gates/prologue.c',

@@ -12,18 +12,13 @@ foreach function : ['dlopen', 'getaddrinfo', 'getpwnam_r', 'getpwuid', 'getpwuid
   static_link_args += '-Wl,--wrap=' + function
 endforeach
 
-# Arm's CRC32 instructions use zlib.
-static_dependencies = [threads]
-foreach name : ['glib-2.0', 'zlib']
-  static_dependencies += dependency(name, static: true, required: false)
-endforeach
-
+static_glib = dependency('glib-2.0', static: true, required: false)
 foreach guest : lid_guests
   name = 'qemu-' + guest.split('-')[0]
   if name in emulators
     executable(name + '-static', 'hand-over.c', 'no-loading.c',
                objects: [emulators[name].extract_all_objects(recursive: true), static_objects],
-               dependencies: static_dependencies,
+               dependencies: [static_glib, threads],
                link_depends: libqemuutil,
                link_args: static_link_args,
                build_by_default: false)
