@@ -8,7 +8,6 @@ from pathlib import Path
 from bench.model import (
     DEFAULTS,
     NEAR_NATIVE,
-    Command,
     Group,
     Row,
     Summary,
@@ -21,8 +20,9 @@ from bench.model import (
 from bench.system import System
 from bench.workloads import emulation, passthrough, processes
 
-ORIGINALS = {workload.name: workload for module in (emulation, passthrough, processes)
-             for group in module.GROUPS for workload in group.workloads}
+ORIGINALS = {workload.name: workload
+             for group in [*emulation.GROUPS, *passthrough.GROUPS, *processes.GROUPS]
+             for workload in group.workloads}
 TITLES = {"stencil": "Vector double: a five-point stencil",
           "saxpy": "Vector float: multiply and add",
           "matmul": "Vector double: matrix product with FMA"}
@@ -38,10 +38,8 @@ def again(name: str, *targets: Target) -> Workload:
 
 def compiling_for_arm64(workload: Workload) -> Workload:
     """The native run is the cross compiler's, which does the same work and writes the same text."""
-    original: Command = workload.command
-
     def command(system: System) -> Sequence[str | Path | int]:
-        cc1, *arguments = original(system)
+        cc1, *arguments = workload.command(system)
         if system.arch != "aarch64":
             cc1 = system.find("usr/lib/gcc-cross/aarch64-linux-gnu/*/cc1")
         return [cc1, "-fno-ident", *arguments]

@@ -31,7 +31,8 @@ typedef struct GuestMachine {
     size_t plt_entry_size;      /* the most that it reads */
 } GuestMachine;
 
-#define GUEST_DECLARE(name, key_prefix) extern const GuestMachine guest_##name;
+#define GUEST_DECLARE(name, key_prefix) \
+    extern const GuestMachine guest_##name;
 GUEST_LIST(GUEST_DECLARE)
 
 /* The emulator's own. qemu-lid chooses one for each command. */

@@ -52,7 +52,8 @@ static char **move_variables(char **envp, GPtrArray *command,
 char **compat_command(const Program *program, GSList *launcher,
                       const char *sysroot, GPtrArray *way_back, char ***envp)
 {
-    g_autofree char *emulator = location_beside_self(guest_machine->compat_name);
+    g_autofree char *emulator =
+        location_beside_self(guest_machine->compat_name);
     g_autofree char *cpu = NULL;
     GPtrArray *command;
 
