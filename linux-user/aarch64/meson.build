@@ -5,3 +5,9 @@ lid_ss.add(when: 'TARGET_AARCH64', if_true: files(
   'machine.c',
   'unwritten.c',
 ))
+lid_ss.add(when: 'TARGET_AARCH64', if_true: files(
+  'cpuinfo.c',
+  'references.c',
+  'registers.c',
+  'system-call.c',
+))

@@ -15,7 +15,6 @@
 __attribute__((weak)) const GuestMachine *guest_machine = &guest_aarch64;
 __attribute__((weak)) const char *guest_why_inexact(char **e) { return "not yet"; }
 __attribute__((weak)) GBytes *guest_cpu_features(CPUArchState *env) { return g_bytes_new(&env_archcpu(env)->isar, sizeof(ARMISARegisters)); }
-__attribute__((weak)) GString *guest_cpuinfo(CPUArchState *env, const char *hosts) { return g_string_new(""); }
 __attribute__((weak)) char *guest_compat_cpu(CPUArchState *env, const char *model) { abort(); }
 __attribute__((weak)) void guest_prepare_vdso(vaddr vdso) { }
 __attribute__((weak)) void guest_new_thread(CPUArchState *env) { }
@@ -23,7 +22,6 @@ __attribute__((weak)) bool guest_in_leaf(CPUArchState *env) { return false; }
 __attribute__((weak)) bool guest_abandon_leaf(CPUArchState *env, const ucontext_t *context) { abort(); }
 __attribute__((weak)) GuestPrologue guest_read_prologue(GuestCode code) { return (GuestPrologue) { 0 }; }
 __attribute__((weak)) GuestCopy guest_compare_copy(GuestCode code, GuestCode function) { return 0; }
-__attribute__((weak)) void guest_find_references(GuestCode code, GuestReferenceFunc *note, void *opaque) { }
 __attribute__((weak)) void guest_registers_save(CPUArchState *env, GuestRegisters *registers) { abort(); }
 __attribute__((weak)) void guest_registers_load(CPUArchState *env, const GuestRegisters *registers) { abort(); }
 __attribute__((weak)) void *guest_register_set(GuestRegisters *registers, int note, size_t *size) { abort(); }

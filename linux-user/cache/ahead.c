@@ -33,6 +33,7 @@
 typedef struct Compiler {
     CPUState *cpu;
     const GuestObject *object;
+    CodeRange code;
     uint64_t cs_base;
     uint32_t flags, cflags;
     GArray *wanted;
@@ -94,7 +95,8 @@ int ahead_load(int fd)
     vaddr first, length, start;
 
     if (!cache_stores.user_dir) {
-        fail("the cache cannot be used; -d tbcache says why");
+        fail(cache_why_ruled_out() ?:
+             "the cache cannot be used; -d tbcache says why");
     }
     if (!info || info->machine != guest_machine->abi->machine) {
         fail("its ELF header is damaged");
@@ -172,9 +174,10 @@ static void want_links_of(Compiler *compiler, const TbcImage *image)
     }
 }
 
-static bool can_translate(vaddr pc)
+static bool can_translate(const Compiler *compiler, vaddr pc)
 {
-    return page_check_range(pc, GUEST_INSN_MAX + 1, PAGE_READ | PAGE_EXEC) &&
+    return code_range_holds(compiler->code, pc - compiler->object->bias) &&
+           page_check_range(pc, GUEST_INSN_MAX + 1, PAGE_READ | PAGE_EXEC) &&
            !(page_get_flags(pc) & PAGE_WRITE_ORG);
 }
 
@@ -203,7 +206,7 @@ static bool translate_wanted(Compiler *compiler, size_t room)
         vaddr pc = g_array_index(wanted, vaddr, wanted->len - 1);
 
         g_array_set_size(wanted, wanted->len - 1);
-        if (!can_translate(pc) ||
+        if (!can_translate(compiler, pc) ||
             tb_cache_lookup(compiler->cpu, pc, compiler->cs_base,
                             compiler->flags, compiler->cflags)) {
             continue;
@@ -232,7 +235,7 @@ static const TbcImage *image_at(Compiler *compiler, vaddr pc)
 static void compile(CPUState *cpu, const GuestObject *object)
 {
     Compiler compiler = {
-        cpu, object, .cflags = curr_cflags(cpu),
+        cpu, object, code_range_of(object->elf), .cflags = curr_cflags(cpu),
         .wanted = g_array_new(false, false, sizeof(vaddr)),
     };
     size_t limit = MIN(MAX_IMAGE_SIZE, cache_stores.size_limit * 3 / 4);

@@ -17,6 +17,7 @@
 typedef struct Search {
     const LidElf *elf;
     Elf64_Ehdr header;
+    CodeRange code;
     GArray *found;
     GHashTable *referenced;     /* the data that code takes the address of */
 } Search;
@@ -33,6 +34,9 @@ static Span content_of(const LidElf *elf, const LidElfSegment *segment)
 
 static bool add(Search *search, uint64_t address)
 {
+    if (!code_range_holds(search->code, address)) {
+        return false;
+    }
     FOR_EACH_SEGMENT(segment, search->elf) {
         if (segment->executable &&
             address - segment->address < segment->file_size) {
@@ -54,11 +58,39 @@ static void add_functions(Search *search, Span symbols)
     }
 }
 
+static Span sections_of(const LidElf *elf)
+{
+    Elf64_Ehdr header = { 0 };
+
+    READ_ENTRY(elf->file, 0, &header);
+    return span_from(elf->file, header.e_shoff,
+                     header.e_shnum * sizeof(Elf64_Shdr));
+}
+
+CodeRange code_range_of(const LidElf *elf)
+{
+    CodeRange range = { UINT64_MAX, 0 };
+    Span sections = sections_of(elf);
+    Elf64_Shdr section;
+
+    for (size_t i = 0; READ_ENTRY(sections, i, &section); i++) {
+        if (section.sh_flags & SHF_EXECINSTR) {
+            range.start = MIN(range.start, section.sh_addr);
+            range.end = MAX(range.end, section.sh_addr + section.sh_size);
+        }
+    }
+    return range.start < range.end ? range : (CodeRange) { 0, UINT64_MAX };
+}
+
+bool code_range_holds(CodeRange range, uint64_t address)
+{
+    return address >= range.start && address < range.end &&
+           address % guest_insn_alignment == 0;
+}
+
 static void add_symbols(Search *search)
 {
-    Span file = search->elf->file;
-    Span sections = span_from(file, search->header.e_shoff,
-                              search->header.e_shnum * sizeof(Elf64_Shdr));
+    Span file = search->elf->file, sections = sections_of(search->elf);
     Elf64_Shdr section;
     LidElfSymbol export;
     size_t cursor = 0;
@@ -130,6 +162,15 @@ static void note_reference(uint64_t address, void *opaque)
     g_hash_table_add(search->referenced, (void *)address);
 }
 
+static GuestCode read_data(uint64_t address, void *opaque)
+{
+    const Search *search = opaque;
+    size_t size;
+    const void *bytes = lid_elf_at(search->elf, address, &size);
+
+    return (GuestCode) { bytes, bytes ? size : 0, address };
+}
+
 /* Offsets back from the table to the code, up to where other data begins. */
 static void add_jump_table(Search *search, uint64_t address)
 {
@@ -158,7 +199,7 @@ static void add_references(Search *search)
         if (segment->executable) {
             guest_find_references(
                 (GuestCode) { code.data, code.size, segment->address },
-                note_reference, search);
+                &(GuestSearch) { note_reference, read_data, search });
         }
     }
     g_hash_table_iter_init(&iterator, search->referenced);
@@ -174,7 +215,8 @@ GArray *entry_points_of(const LidElf *elf)
 {
     g_autoptr(GHashTable) referenced = g_hash_table_new(NULL, NULL);
     Search search = {
-        elf, .found = g_array_new(false, false, sizeof(uint64_t)),
+        elf, .code = code_range_of(elf),
+        .found = g_array_new(false, false, sizeof(uint64_t)),
         .referenced = referenced,
     };
     Elf64_Phdr segment;

@@ -14,4 +14,17 @@
  */
 GArray *entry_points_of(const LidElf *elf);
 
+/*
+ * What the sections of instructions span, if the file says: an executable
+ * segment may hold constants too.
+ */
+typedef struct CodeRange {
+    uint64_t start, end;
+} CodeRange;
+
+CodeRange code_range_of(const LidElf *elf);
+
+/* Whether an instruction may start at @address. */
+bool code_range_holds(CodeRange range, uint64_t address);
+
 #endif

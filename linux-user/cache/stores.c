@@ -43,6 +43,11 @@ void tb_cache_rule_out(const char *reason)
     ruled_out = reason;
 }
 
+const char *cache_why_ruled_out(void)
+{
+    return ruled_out ?: guest_why_uncached(cpu_env(thread_cpu));
+}
+
 /* Everyone follows the system cache's seed, or its images would be useless. */
 static void open_system_store(const char *dir)
 {
@@ -93,8 +98,8 @@ static const char *why_off(void)
 {
     g_autoptr(GBytes) features = guest_cpu_features(cpu_env(thread_cpu));
 
-    if (ruled_out) {
-        return ruled_out;
+    if (cache_why_ruled_out()) {
+        return cache_why_ruled_out();
     }
     if (!settings.tb_cache && !settings.tb_cache_system) {
         return "no directory is set";

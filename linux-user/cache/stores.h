@@ -15,6 +15,9 @@ extern TbcStores cache_stores;
 extern TbcDigest cache_seed;
 extern bool cache_has_seed;
 
+/* What in the options keeps code from being stored, or NULL. */
+const char *cache_why_ruled_out(void);
+
 /* Offers the guest's objects to the cache. */
 extern GuestObjectObserver cache_observer;
 

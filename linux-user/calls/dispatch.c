@@ -63,7 +63,6 @@ static CallHandler *const handlers[] = {
 
     [TARGET_NR_clone] = clone_call,
     [TARGET_NR_clone3] = clone_call,
-
     [TARGET_NR_exit] = clone_exit,
     [TARGET_NR_exit_group] = clone_exit,
     [TARGET_NR_unshare] = clone_change_namespaces,

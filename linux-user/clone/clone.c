@@ -99,10 +99,7 @@ static abi_long start_thread(CPUArchState *env, const struct clone_args *args,
         return -TARGET_EAGAIN;
     }
     guest_task(env)->start = start;
-    tid = call_qemu(&(Call) { env, TARGET_NR_clone, {
-        args->flags | THREAD_FLAGS, args->stack, args->parent_tid,
-        args->child_tid, args->tls
-    } });
+    tid = fork_call_qemu(env, args->flags | THREAD_FLAGS, args);
     guest_task(env)->start = NULL;
     if (start && tid > 0) {
         RETRY_ON_EINTR(sem_wait(&start->has_started));
@@ -224,8 +221,8 @@ abi_long clone_call(const Call *call)
             .stack = call->arg[1],
             .pidfd = call->arg[2],
             .parent_tid = call->arg[2],
-            .child_tid = call->arg[3],
-            .tls = call->arg[4],
+            .child_tid = call->arg[CLONE_ARGUMENT_CHILD_TID],
+            .tls = call->arg[CLONE_ARGUMENT_TLS],
         };
         error = (args.flags & one_pointer) == one_pointer ? -TARGET_EINVAL : 0;
         break;

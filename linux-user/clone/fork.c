@@ -52,6 +52,16 @@ pid_t fork_host(void)
     return host_request ? raw_fork(*host_request) : fork();
 }
 
+abi_long fork_call_qemu(CPUArchState *env, uint64_t flags,
+                        const struct clone_args *args)
+{
+    return call_qemu(&(Call) { env, TARGET_NR_clone, {
+        flags, args->stack, args->parent_tid,
+        [CLONE_ARGUMENT_CHILD_TID] = args->child_tid,
+        [CLONE_ARGUMENT_TLS] = args->tls,
+    } });
+}
+
 static void start_child(CPUArchState *env, const struct clone_args *args,
                         int event)
 {
@@ -93,10 +103,7 @@ abi_long fork_clone(CPUArchState *env, const struct clone_args *args)
     }
     host_request = host.flags || host.set_tid || host.exit_signal != SIGCHLD ?
                    &host : NULL;
-    pid = call_qemu(&(Call) { env, TARGET_NR_clone, {
-        qemus_flags | TARGET_SIGCHLD, args->stack, args->parent_tid,
-        args->child_tid, args->tls
-    } });
+    pid = fork_call_qemu(env, qemus_flags | TARGET_SIGCHLD, args);
     host_request = NULL;
 
     if (pid == 0) {

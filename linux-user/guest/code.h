@@ -41,9 +41,17 @@ typedef enum GuestCopy {
 /* Whether @code begins as @function does, allowing for relocation. */
 GuestCopy guest_compare_copy(GuestCode code, GuestCode function);
 
-/* Gives the addresses that @code seems to take. Some may be wrong. */
-typedef void GuestReferenceFunc(uint64_t address, void *opaque);
-void guest_find_references(GuestCode code, GuestReferenceFunc *note,
-                           void *opaque);
+/* The file that is searched for references. */
+typedef struct GuestSearch {
+    void (*note)(uint64_t address, void *opaque);
+    /* Returns the bytes from @address on, which may be none. */
+    GuestCode (*read)(uint64_t address, void *opaque);
+    void *opaque;
+} GuestSearch;
+
+/* Notes the addresses that @code seems to take. Some may be wrong. */
+void guest_find_references(GuestCode code, const GuestSearch *search);
+
+extern const unsigned guest_insn_alignment;
 
 #endif

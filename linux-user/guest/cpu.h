@@ -16,8 +16,12 @@ const char *guest_why_inexact(char **guest_environment);
 /* What decides how its code is translated, besides a block's flags. */
 GBytes *guest_cpu_features(CPUArchState *env);
 
-/* The text of /proc/cpuinfo, with a processor for each in the host's. */
-GString *guest_cpuinfo(CPUArchState *env, const char *hosts);
+/* Why no code can be stored for this CPU, or NULL. */
+const char *guest_why_uncached(CPUArchState *env);
+
+/* The text of /proc/cpuinfo, given the host's and its processors' numbers. */
+GString *guest_cpuinfo(CPUArchState *env, const char *hosts,
+                       const GArray *numbers);
 
 /* The -cpu that shows 32-bit programs this processor. @model may be NULL. */
 char *guest_compat_cpu(CPUArchState *env, const char *model);

@@ -11,7 +11,7 @@
 
 /* Room for any guest's. */
 typedef struct GuestRegisters {
-    uint64_t general[32];
+    uint64_t general[34];
     uint64_t debug[8];
     uint8_t vector[1024];
 } GuestRegisters;
@@ -30,7 +30,25 @@ int guest_peek_user(const GuestRegisters *registers, uint64_t offset,
                     uint64_t *value);
 int guest_poke_user(GuestRegisters *registers, uint64_t offset, uint64_t value);
 
+/* Where Linux differs between machines, as a tracer sees it. */
+typedef struct GuestTracing {
+    bool leaves_call_early;     /* a signal's stop sees the call rewound */
+    int call_step_code;         /* the si_code of a step over a system call */
+} GuestTracing;
+
+extern const GuestTracing guest_tracing;
+
+/* The number of the system call that the registers ask for. */
+abi_long guest_wanted_call(CPUArchState *env);
+
+/* Keeps what the result will overwrite. */
+void guest_begin_call(CPUArchState *env, abi_long number);
+
+/* Gives the registers the values that a tracer or filter first sees. */
+void guest_offer_call(CPUArchState *env);
+
 /* The system call that the thread is in. */
+abi_long guest_perform_call(CPUArchState *env);
 void guest_describe_call(CPUArchState *env, struct seccomp_data *call);
 abi_long guest_call_result(CPUArchState *env);
 void guest_set_call_result(CPUArchState *env, abi_long result);
@@ -38,7 +56,8 @@ void guest_set_call_result(CPUArchState *env, abi_long result);
 /* Whether strict mode allows it. */
 bool guest_call_is_basic(const struct seccomp_data *call);
 
-/* Has the thread make that call again. */
+/* Puts back the registers that it began with; and has it made again. */
+void guest_undo_call(CPUArchState *env);
 void guest_repeat_call(CPUArchState *env);
 
 /* Makes each instruction trap, or not. Returns whether it did before. */

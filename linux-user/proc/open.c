@@ -130,6 +130,20 @@ static bool is_in_proc(const Opening *opening)
     return result;
 }
 
+static GArray *list_processors(const char *hosts)
+{
+    GArray *numbers = g_array_new(false, false, sizeof(int));
+    g_auto(GStrv) lines = g_strsplit(hosts, "\n", 0);
+    int number;
+
+    for (char **line = lines; *line; line++) {
+        if (sscanf(*line, "processor : %d", &number) == 1) {
+            g_array_append_val(numbers, number);
+        }
+    }
+    return numbers;
+}
+
 static abi_long open_cpuinfo(const Opening *opening, const ProcFile *file)
 {
     abi_long fd = open_as(opening, opening->path);
@@ -137,7 +151,9 @@ static abi_long open_cpuinfo(const Opening *opening, const ProcFile *file)
                                record_read_file(dup(fd)) : NULL;
 
     if (hosts) {
-        g_autoptr(GString) text = guest_cpuinfo(opening->env, hosts->str);
+        g_autoptr(GArray) numbers = list_processors(hosts->str);
+        g_autoptr(GString) text = guest_cpuinfo(opening->env, hosts->str,
+                                                numbers);
 
         put_in_place(opening, fd, file_with(file->name, text));
     }

@@ -325,7 +325,7 @@ static void raise_sigsys(CPUArchState *env, const struct seccomp_data *call,
 
     /* QEMU has no such kind of siginfo, but that of sigqueue is as long. */
     memcpy(&info._sifields, &fields, sizeof(fields));
-    guest_set_call_result(env, call->nr);
+    guest_undo_call(env);
     queue_signal(env, TARGET_SIGSYS, QEMU_SI_RT, &info);
 }
 
@@ -372,13 +372,15 @@ static bool judge(CPUArchState *env, const Filter *filter, bool may_trace)
             return true;
         }
         if (!trace_event(env, PTRACE_EVENT_SECCOMP, data)) {
+            guest_set_call_result(env, -TARGET_ENOSYS);
             return false;
         }
         /* The tracer may have made it another call, or none. */
         guest_describe_call(env, &call);
         return call.nr >= 0 && judge(env, filter, false);
     case SECCOMP_RET_USER_NOTIF:
-        /* With no listener the result is ENOSYS. */
+        /* There is no listener. */
+        guest_set_call_result(env, -TARGET_ENOSYS);
         return false;
     case SECCOMP_RET_KILL_THREAD:
         end_thread(env);

@@ -39,10 +39,15 @@ void *call_string(abi_ulong address);
 /* Lets the kernel write to the buffers, even if code in them has run. */
 void call_output_vector(abi_ulong vector, size_t count);
 
-/* Whether the kernel can follow the pointers inside the guest's structs. */
+/*
+ * Whether the kernel can follow the pointers inside the guest's structs: they
+ * are the host's addresses, and the thread has not asked to pass tags.
+ */
 static inline bool call_shares_addresses(void)
 {
-    return !guest_base;
+    const abi_ulong tagged = 1ull << 63;
+
+    return !guest_base && cpu_untagged_addr(thread_cpu, tagged) == tagged;
 }
 
 int call_host_open_flags(int guest_flags);

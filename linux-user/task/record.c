@@ -5,6 +5,7 @@
  */
 #include "qemu/osdep.h"
 #include "qemu/atomic.h"
+#include "linux-user/guest/machine.h"
 #include "linux-user/task/record.h"
 
 /* The offset is these bits, and an address shifted up to a large page's. */
@@ -31,6 +32,7 @@ void record_mark_program(int fd)
 
 void record_set_ready(void)
 {
+    own_record.machine = guest_machine->abi->machine;
     qatomic_store_release(&own_record.size, sizeof(own_record));
 }
 

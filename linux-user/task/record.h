@@ -45,6 +45,8 @@ typedef struct ProcessRecord {
     /* A ring of what tracers have written to, and the span of it all. */
     GuestRange changes[RECORD_CHANGES], all_changes;
     uint64_t change_count;
+
+    int machine;                /* the guest's, as in ELF */
 } QEMU_ALIGNED(64) ProcessRecord;
 
 extern ProcessRecord own_record;

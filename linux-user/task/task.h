@@ -12,6 +12,12 @@ typedef struct Tracee {
     unsigned requests;          /* a bit for each TraceMark */
     unsigned options;
     int mode;                   /* the request that resumed it */
+    int stage;                  /* of the system call that it has stopped for */
+    /* A call that has been rewound, though a handler may yet interrupt it. */
+    struct Rewound {
+        int result;
+        uint64_t pc, next_pc;
+    } rewound;
     bool step_is_forced, has_entered_handler;
     bool is_doomed;             /* seccomp kills it, and no tracer has a say */
     uint64_t debug_registers[8], watched[4];
@@ -33,6 +39,9 @@ typedef struct GuestTask {
 
     bool in_call;               /* a system call that may yet be restarted */
     bool call_is_compat;
+    /* For a guest whose TaskState has no place for them. */
+    int call_number;
+    uint64_t first_argument;
     Tracee tracee;
 
     struct ThreadStart *start;

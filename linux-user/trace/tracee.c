@@ -83,6 +83,7 @@ static TraceStop *describe(CPUArchState *env, int code, uint64_t message,
     host_to_target_sigset(&stop->blocked,
                           &get_task_state(env_cpu(env))->signal_mask);
     guest_describe_call(env, &stop->call);
+    tracee->stage = stage;
     guest_registers_save(env, &stop->registers);
     return stop;
 }
@@ -94,6 +95,7 @@ static void obey(CPUArchState *env, const TraceStop *stop)
     target_sigset_t blocked;
 
     guest_registers_load(env, &stop->registers);
+    tracee->stage = CALL_NONE;
     host_to_target_sigset(&blocked, &ts->signal_mask);
     if (memcmp(&blocked, &stop->blocked, sizeof(blocked))) {
         target_to_host_sigset(&ts->signal_mask, &stop->blocked);
@@ -192,20 +194,14 @@ static bool is_never_restarted(const struct seccomp_data *call)
         return call->args[3];
 #ifdef TARGET_NR_pause
     case TARGET_NR_pause:
+    case TARGET_NR_poll:
+    case TARGET_NR_select:
+    case TARGET_NR_epoll_wait:
 #endif
     case TARGET_NR_rt_sigsuspend:
     case TARGET_NR_rt_sigtimedwait:
-#ifdef TARGET_NR_poll
-    case TARGET_NR_poll:
-#endif
     case TARGET_NR_ppoll:
-#ifdef TARGET_NR_select
-    case TARGET_NR_select:
-#endif
     case TARGET_NR_pselect6:
-#ifdef TARGET_NR_epoll_wait
-    case TARGET_NR_epoll_wait:
-#endif
     case TARGET_NR_epoll_pwait:
     case TARGET_NR_epoll_pwait2:
     case TARGET_NR_msgrcv:
@@ -244,7 +240,7 @@ void trace_call_exit(CPUArchState *env, abi_long result)
     if (tracee->mode == PTRACE_SYSCALL && !tracee->is_doomed) {
         stop_for_call(env, CALL_EXIT);
     } else if (tracee->mode == PTRACE_SINGLESTEP) {
-        force_sig_fault(TARGET_SIGTRAP, TARGET_TRAP_BRKPT,
+        force_sig_fault(TARGET_SIGTRAP, guest_tracing.call_step_code,
                         call.instruction_pointer);
     }
 }
@@ -348,6 +344,53 @@ static bool serve_requests(CPUArchState *env)
     return take_request(tracee, MARK_SIGNAL);
 }
 
+/* @action is NULL if no handler is going to run. */
+static bool restarts(abi_long result, const struct target_sigaction *action)
+{
+    return !action || result == RESTART_ALWAYS ||
+           (result == RESTART_IF_WANTED &&
+            (action->sa_flags & TARGET_SA_RESTART));
+}
+
+static vaddr pc_of(CPUArchState *env)
+{
+    return env_cpu(env)->cc->get_pc(env_cpu(env));
+}
+
+static void finish_call(CPUArchState *env,
+                        const struct target_sigaction *action)
+{
+    abi_long result = guest_call_result(env);
+    struct seccomp_data call;
+
+    guest_task(env)->in_call = false;
+    guest_describe_call(env, &call);
+    if (call.nr < 0 || result > RESTART_IF_WANTED ||
+        result < RESTART_IF_UNHANDLED) {
+        return;
+    }
+    if (restarts(result, action)) {
+        guest_repeat_call(env);
+        tracee_of(env)->rewound = (struct Rewound) {
+            result, pc_of(env), call.instruction_pointer
+        };
+    } else {
+        guest_set_call_result(env, -TARGET_EINTR);
+    }
+}
+
+/* Unless the tracer has sent the thread elsewhere. */
+static void interrupt_rewound_call(CPUArchState *env,
+                                   const struct target_sigaction *action)
+{
+    const struct Rewound *rewound = &tracee_of(env)->rewound;
+
+    if (pc_of(env) == rewound->pc && !restarts(rewound->result, action)) {
+        cpu_set_pc(env_cpu(env), rewound->next_pc);
+        guest_set_call_result(env, -TARGET_EINTR);
+    }
+}
+
 int trace_signal(CPUArchState *env, int sig, target_siginfo_t *pending)
 {
     Tracee *tracee = tracee_of(env);
@@ -360,6 +403,9 @@ int trace_signal(CPUArchState *env, int sig, target_siginfo_t *pending)
     }
     /* The next such signal may come while we are stopped. */
     info = *pending;
+    if (guest_tracing.leaves_call_early && guest_task(env)->in_call) {
+        finish_call(env, NULL);
+    }
     if (sig == TARGET_SIGSTOP && !serve_requests(env)) {
         return 0;
     }
@@ -397,28 +443,6 @@ int trace_signal(CPUArchState *env, int sig, target_siginfo_t *pending)
     return chosen;
 }
 
-/* @action is NULL if no handler is going to run. */
-static void finish_call(CPUArchState *env,
-                        const struct target_sigaction *action)
-{
-    abi_long result = guest_call_result(env);
-    struct seccomp_data call;
-
-    guest_task(env)->in_call = false;
-    guest_describe_call(env, &call);
-    if (call.nr < 0 || result > RESTART_IF_WANTED ||
-        result < RESTART_IF_UNHANDLED) {
-        return;
-    }
-    if (!action || result == RESTART_ALWAYS ||
-        (result == RESTART_IF_WANTED &&
-         (action->sa_flags & TARGET_SA_RESTART))) {
-        guest_repeat_call(env);
-    } else {
-        guest_set_call_result(env, -TARGET_EINTR);
-    }
-}
-
 void trace_enter_handler(CPUArchState *env,
                          const struct target_sigaction *action)
 {
@@ -427,7 +451,10 @@ void trace_enter_handler(CPUArchState *env,
     end_forced_step(env);
     if (guest_task(env)->in_call) {
         finish_call(env, action);
+    } else if (tracee->rewound.result) {
+        interrupt_rewound_call(env, action);
     }
+    tracee->rewound.result = 0;
     tracee->has_entered_handler = tracee->is_traced &&
                                   tracee->mode == PTRACE_SINGLESTEP;
 }
@@ -440,6 +467,7 @@ void trace_resume_guest(CPUArchState *env)
     if (unlikely(task->in_call)) {
         finish_call(env, NULL);
     }
+    tracee->rewound.result = 0;
     if (likely(!tracee->is_traced)) {
         return;
     }
@@ -505,9 +533,7 @@ void trace_restore(CPUArchState *env)
                        &former_tid) == 3) {
         tracee->is_traced = true;
         ts->guest.in_call = true;
-#ifdef TARGET_X86_64
-        ts->orig_ax = TARGET_NR_execve;
-#endif
+        guest_begin_call(env, TARGET_NR_execve);
         trace_event(env, PTRACE_EVENT_EXEC, former_tid);
         trace_call_exit(env, 0);
         process_pending_signals(env);

@@ -47,7 +47,8 @@ static bool is_emulated(pid_t tid)
         g_auto(RemoteRecord) remote = REMOTE_RECORD_CLOSED;
 
         if (record_open(tid, &remote)) {
-            return !is_lender(&remote.copy, tid);
+            return remote.copy.machine == own_record.machine &&
+                   !is_lender(&remote.copy, tid);
         }
         if (!runs_our_file(tid) || (remote.address && remote.memory < 0)) {
             break;
@@ -117,7 +118,7 @@ static abi_long access_register_set(const Request *request, Stopped *stopped)
     if (copy_from_user(&vector, request->data, sizeof(vector))) {
         return -TARGET_EFAULT;
     }
-    if (!set || vector.iov_len % sizeof(uint64_t)) {
+    if (!set || vector.iov_len % MIN(size, sizeof(uint64_t))) {
         return -TARGET_EINVAL;
     }
     vector.iov_len = MIN((abi_ulong)vector.iov_len, size);

@@ -42,6 +42,11 @@ GBytes *guest_cpu_features(CPUX86State *env)
     return g_byte_array_free_to_bytes(bytes);
 }
 
+const char *guest_why_uncached(CPUX86State *env)
+{
+    return NULL;
+}
+
 /* QEMU gives "max" another signature in a 32-bit emulator. */
 char *guest_compat_cpu(CPUX86State *env, const char *model)
 {

@@ -117,23 +117,9 @@ static double megahertz(const char *hosts)
     return colon ? g_ascii_strtod(colon + 1, NULL) : 1000;
 }
 
-static GArray *list_processors(const char *hosts)
+GString *guest_cpuinfo(CPUX86State *env, const char *hosts,
+                       const GArray *numbers)
 {
-    GArray *numbers = g_array_new(false, false, sizeof(int));
-    g_auto(GStrv) lines = g_strsplit(hosts, "\n", 0);
-    int number;
-
-    for (char **line = lines; *line; line++) {
-        if (sscanf(*line, "processor : %d", &number) == 1) {
-            g_array_append_val(numbers, number);
-        }
-    }
-    return numbers;
-}
-
-GString *guest_cpuinfo(CPUX86State *env, const char *hosts)
-{
-    g_autoptr(GArray) numbers = list_processors(hosts);
     g_autoptr(GString) model = g_string_new(NULL);
     g_autoptr(GString) features = g_string_new(NULL);
     uint32_t sizes = cpuid(env, EXTENDED + 8, 0, EAX);

@@ -1,12 +1,11 @@
 /*
- * The x86-64 guest's registers, as filters and debuggers see them
+ * The x86-64 guest's registers, as debuggers see them
  *
  * Compare the kernel's arch/x86/kernel/ptrace.c.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
-#include <linux/audit.h>
 #include "elf.h"
 #include "linux-user/guest/registers.h"
 #include "linux-user/task/call.h"
@@ -40,6 +39,8 @@ enum { GETREGS = 12, SETREGS, GETFPREGS, SETFPREGS };
 static const int places[CPU_NB_REGS] = {
     RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R8, R9, R10, R11, R12, R13, R14, R15
 };
+
+const GuestTracing guest_tracing = { .call_step_code = TARGET_TRAP_BRKPT };
 
 static uint64_t saved_parts(CPUX86State *env)
 {
@@ -147,51 +148,6 @@ int guest_poke_user(GuestRegisters *registers, uint64_t offset, uint64_t value)
     }
     return debug_register_set(registers->debug,
                               (offset - USER_DEBUG_REGISTERS) / 8, value);
-}
-
-void guest_describe_call(CPUX86State *env, struct seccomp_data *call)
-{
-    static const int arguments[2][6] = {
-        { R_EDI, R_ESI, R_EDX, R_R10, R_R8, R_R9 },
-        { R_EBX, R_ECX, R_EDX, R_ESI, R_EDI, R_EBP },
-    };
-    bool is_compat = guest_task(env)->call_is_compat;
-
-    call->nr = get_task_state(env_cpu(env))->orig_ax;
-    call->arch = is_compat ? AUDIT_ARCH_I386 : AUDIT_ARCH_X86_64;
-    call->instruction_pointer = env->eip;
-    for (int i = 0; i < ARRAY_SIZE(call->args); i++) {
-        target_ulong value = env->regs[arguments[is_compat][i]];
-
-        call->args[i] = is_compat ? (uint32_t)value : value;
-    }
-}
-
-abi_long guest_call_result(CPUX86State *env)
-{
-    return env->regs[R_EAX];
-}
-
-void guest_set_call_result(CPUX86State *env, abi_long result)
-{
-    env->regs[R_EAX] = result;
-}
-
-bool guest_call_is_basic(const struct seccomp_data *call)
-{
-    enum { EXIT32 = 1, READ32 = 3, WRITE32 = 4 };
-
-    if (call->arch == AUDIT_ARCH_I386) {
-        return call->nr == READ32 || call->nr == WRITE32 || call->nr == EXIT32;
-    }
-    return call->nr == TARGET_NR_read || call->nr == TARGET_NR_write ||
-           call->nr == TARGET_NR_exit || call->nr == TARGET_NR_rt_sigreturn;
-}
-
-void guest_repeat_call(CPUX86State *env)
-{
-    env->regs[R_EAX] = get_task_state(env_cpu(env))->orig_ax;
-    env->eip -= 2;
 }
 
 bool guest_set_stepping(CPUX86State *env, bool on)

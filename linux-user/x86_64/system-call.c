@@ -1,79 +1,88 @@
 /*
- * The x86-64 guest's way into a system call: the tracer, the filter, the call
+ * The registers of the x86-64 guest's system calls
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
+#include <linux/audit.h>
 #include "linux-user/guest/registers.h"
-#include "linux-user/sandbox/seccomp.h"
-#include "linux-user/trace/tracee.h"
+#include "linux-user/task/call.h"
 #include "linux-user/x86_64/compat-calls.h"
-#include "linux-user/x86_64/system-call.h"
 
-#define VDSO_TEXT_SIZE TARGET_PAGE_SIZE
-
-/* QEMU's vDSO makes these calls, which on hardware never reach the kernel. */
-static bool is_for_vdso(CPUX86State *env)
+abi_long guest_wanted_call(CPUX86State *env)
 {
-    target_ulong number = env->regs[R_EAX];
-    clockid_t clock = env->regs[R_EDI];
-
-    if (env->eip - get_task_state(env_cpu(env))->info->vdso >= VDSO_TEXT_SIZE) {
-        return false;
-    }
-    if (number == TARGET_NR_clock_gettime || number == TARGET_NR_clock_getres) {
-        return clock >= 0 && clock != CLOCK_PROCESS_CPUTIME_ID &&
-               clock != CLOCK_THREAD_CPUTIME_ID;
-    }
-    return number == TARGET_NR_gettimeofday || number == TARGET_NR_time ||
-           number == TARGET_NR_getcpu;
+    return env->regs[R_EAX];
 }
 
-static abi_long perform(CPUX86State *env, int number, bool is_compat)
+void guest_begin_call(CPUX86State *env, abi_long number)
 {
-    if (unlikely(is_compat)) {
+    get_task_state(env_cpu(env))->orig_ax = number;
+}
+
+void guest_offer_call(CPUX86State *env)
+{
+    env->regs[R_EAX] = -TARGET_ENOSYS;
+}
+
+abi_long guest_perform_call(CPUX86State *env)
+{
+    if (unlikely(guest_task(env)->call_is_compat)) {
         struct seccomp_data call;
 
         guest_describe_call(env, &call);
         return compat_call(env, &call);
     }
-    return do_syscall(env, number, env->regs[R_EDI], env->regs[R_ESI],
-                      env->regs[R_EDX], env->regs[R_R10], env->regs[R_R8],
-                      env->regs[R_R9], 0, 0);
+    return do_syscall(env, get_task_state(env_cpu(env))->orig_ax,
+                      env->regs[R_EDI], env->regs[R_ESI], env->regs[R_EDX],
+                      env->regs[R_R10], env->regs[R_R8], env->regs[R_R9], 0, 0);
 }
 
-/* The tracer or the filter may answer the call, or make it another. */
-static bool is_admitted(CPUX86State *env)
+void guest_describe_call(CPUX86State *env, struct seccomp_data *call)
 {
-    TaskState *ts = get_task_state(env_cpu(env));
+    static const int arguments[2][6] = {
+        { R_EDI, R_ESI, R_EDX, R_R10, R_R8, R_R9 },
+        { R_EBX, R_ECX, R_EDX, R_ESI, R_EDI, R_EBP },
+    };
+    bool is_compat = guest_task(env)->call_is_compat;
 
-    env->regs[R_EAX] = -TARGET_ENOSYS;
-    return trace_call_entry(env) && (int)ts->orig_ax != -1 &&
-           seccomp_admits(env) && (int)ts->orig_ax != -1;
+    call->nr = get_task_state(env_cpu(env))->orig_ax;
+    call->arch = is_compat ? AUDIT_ARCH_I386 : AUDIT_ARCH_X86_64;
+    call->instruction_pointer = env->eip;
+    for (int i = 0; i < ARRAY_SIZE(call->args); i++) {
+        target_ulong value = env->regs[arguments[is_compat][i]];
+
+        call->args[i] = is_compat ? (uint32_t)value : value;
+    }
 }
 
-void x86_system_call(CPUX86State *env, bool is_compat)
+abi_long guest_call_result(CPUX86State *env)
 {
-    TaskState *ts = get_task_state(env_cpu(env));
-    GuestTask *task = &ts->guest;
-    bool is_watched = task->filter || task->tracee.is_traced;
-    bool is_hidden = unlikely(is_watched) && is_for_vdso(env);
-    abi_long result;
+    return env->regs[R_EAX];
+}
 
-    ts->orig_ax = env->regs[R_EAX];
-    task->in_call = true;
-    task->call_is_compat = is_compat;
-    result = likely(!is_watched) || is_hidden || is_admitted(env) ?
-             perform(env, ts->orig_ax, is_compat) : env->regs[R_EAX];
+void guest_set_call_result(CPUX86State *env, abi_long result)
+{
+    env->regs[R_EAX] = result;
+}
 
-    if (unlikely(task->tracee.is_traced) && !is_hidden) {
-        trace_call_exit(env, result);
-        return;
+bool guest_call_is_basic(const struct seccomp_data *call)
+{
+    enum { EXIT32 = 1, READ32 = 3, WRITE32 = 4 };
+
+    if (call->arch == AUDIT_ARCH_I386) {
+        return call->nr == READ32 || call->nr == WRITE32 || call->nr == EXIT32;
     }
-    task->in_call = false;
-    if (result == -QEMU_ERESTARTSYS) {
-        guest_repeat_call(env);
-    } else if (result != -QEMU_ESIGRETURN) {
-        env->regs[R_EAX] = result;
-    }
+    return call->nr == TARGET_NR_read || call->nr == TARGET_NR_write ||
+           call->nr == TARGET_NR_exit || call->nr == TARGET_NR_rt_sigreturn;
+}
+
+void guest_undo_call(CPUX86State *env)
+{
+    env->regs[R_EAX] = get_task_state(env_cpu(env))->orig_ax;
+}
+
+void guest_repeat_call(CPUX86State *env)
+{
+    guest_undo_call(env);
+    env->eip -= 2;
 }

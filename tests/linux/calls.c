@@ -3,8 +3,10 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
+#include <limits.h>
 #include <linux/nsfs.h>
 #include <mqueue.h>
+#include <net/if.h>
 #include <sched.h>
 #include <semaphore.h>
 #include <sys/ioctl.h>
@@ -111,3 +113,29 @@ CASE(queue_notices)
         sem_wait(&noticed);
     }
 }
+
+#ifdef __aarch64__
+#define TAGGED(pointer) ((void *)((uintptr_t)(pointer) | 0x2aul << 56))
+
+ARM_CASE(tagged_pointers)
+{
+    int fd = socket(AF_UNIX, SOCK_DGRAM, 0), value = 1;
+    socklen_t size = sizeof(value);
+    char link[PATH_MAX];
+
+    SHOW(write(1, TAGGED("tag\n"), 4));
+    SHOW(prctl(PR_SET_TAGGED_ADDR_CTRL, PR_TAGGED_ADDR_ENABLE, 0, 0, 0));
+    SHOW(write(1, TAGGED("tag\n"), 4));
+    SHOW(setsockopt(fd, SOL_SOCKET, SO_PASSCRED, TAGGED(&value), size));
+    SHOW(getsockopt(fd, SOL_SOCKET, SO_TYPE, TAGGED(&value), TAGGED(&size)));
+    SHOW(value);
+    SHOW(ioctl(fd, SIOCGIFINDEX, TAGGED(&(struct ifreq) { .ifr_name = "lo" })));
+    OK(readlink(TAGGED("/proc/self/exe"), TAGGED(link), sizeof(link)));
+    OK(open(TAGGED("/proc/self/status"), O_RDONLY));
+    if (!vfork()) {
+        _exit(3);
+    }
+    OK(wait(TAGGED(&value)));
+    SHOW(value);
+}
+#endif

@@ -46,6 +46,9 @@ static char *program;
     }                                                               \
     static void name(void)
 #define CASE STEP
+/* These exist for one guest. */
+#define X86_CASE STEP
+#define ARM_CASE STEP
 
 /* These print the expression too. OK() leaves out a value that varies. */
 #define SHOW(expression) show(#expression, (long)(expression), true)

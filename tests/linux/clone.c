@@ -52,7 +52,11 @@ static int be_killed(void *unused)
 
 static int fork_again(void *unused)
 {
+#ifdef SYS_fork
     pid_t child = syscall(SYS_fork);
+#else
+    pid_t child = syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0);
+#endif
 
     shared += 100;
     return child ? status_of(child) >> 8 : 7;

@@ -4,7 +4,7 @@
 from pathlib import Path
 
 import pytest
-from harness import Emulator
+from harness import X86_64, Emulator
 from passthrough.building import Builder
 
 HERE = Path(__file__).parent
@@ -18,7 +18,8 @@ def build(tmp_path_factory):
 
 @pytest.fixture
 def program(build):
-    return lambda name: build.program(HERE / f"{name}.c", "-pthread", *LIBRARIES.get(name, ()))
+    return lambda name, guest=X86_64, *flags: build.program(
+        HERE / f"{name}.c", "-pthread", *flags, *LIBRARIES.get(name, ()), compiler=guest.compiler())
 
 
 @pytest.fixture(params=["x86_64", "arm64"])

@@ -11,6 +11,12 @@
 #include <linux/seccomp.h>
 #include "cases.h"
 
+#ifdef __x86_64__
+#define OWN_ARCH AUDIT_ARCH_X86_64
+#else
+#define OWN_ARCH AUDIT_ARCH_AARCH64
+#endif
+
 #define LOAD(field) \
     BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, field))
 #define RETURN(value) BPF_STMT(BPF_RET | BPF_K, value)
@@ -25,7 +31,7 @@
 
 static inline long rule(int flags, int number, unsigned action)
 {
-    return INSTALL(flags, LOAD(arch), UNLESS(AUDIT_ARCH_X86_64, 3), LOAD(nr),
+    return INSTALL(flags, LOAD(arch), UNLESS(OWN_ARCH, 3), LOAD(nr),
                    UNLESS(number, 1), RETURN(action),
                    RETURN(SECCOMP_RET_ALLOW));
 }

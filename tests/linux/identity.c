@@ -3,12 +3,17 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include <cpuid.h>
 #include <dirent.h>
 #include <elf.h>
 #include <limits.h>
 #include <sys/auxv.h>
 #include "cases.h"
+#ifdef __x86_64__
+#include <cpuid.h>
+#define FLAGS "\nflags"
+#else
+#define FLAGS "\nFeatures"
+#endif
 
 static const char *value_of(const char *label)
 {
@@ -17,8 +22,7 @@ static const char *value_of(const char *label)
 
 static bool has_flag(const char *name)
 {
-    char *flags = strndup(value_of("\nflags"),
-                          strcspn(value_of("\nflags"), "\n"));
+    char *flags = strndup(value_of(FLAGS), strcspn(value_of(FLAGS), "\n"));
 
     for (char *flag = strtok(flags, " "); flag; flag = strtok(NULL, " ")) {
         if (!strcmp(flag, name)) {
@@ -28,15 +32,14 @@ static bool has_flag(const char *name)
     return false;
 }
 
+#ifdef __x86_64__
 #define AGREES(flag, feature) \
     SHOW(has_flag(flag) == !!__builtin_cpu_supports(feature))
 
-CASE(cpuinfo)
+static void check_processor(void)
 {
     unsigned name[13] = { 0 }, signature, unused;
-    int count = 0;
 
-    read_file(open("/proc", O_PATH), "cpuinfo");
     for (int i = 0; i < 3; i++) {
         __cpuid(0x80000002 + i, name[4 * i], name[4 * i + 1], name[4 * i + 2],
                 name[4 * i + 3]);
@@ -45,10 +48,6 @@ CASE(cpuinfo)
     SHOW(!!memmem(name, sizeof(name), value_of("model name"),
                   strcspn(value_of("model name"), "\n")));
     SHOW(atoi(value_of("stepping")) == (signature & 15));
-    for (char *at = file_text; (at = strstr(at, "processor\t:")); at++) {
-        count++;
-    }
-    SHOW(count == sysconf(_SC_NPROCESSORS_ONLN));
     SHOW(has_flag("lm") && has_flag("syscall") && has_flag("fpu"));
     AGREES("pni", "sse3");
     AGREES("sse4_1", "sse4.1");
@@ -58,6 +57,35 @@ CASE(cpuinfo)
     AGREES("abm", "lzcnt");
     AGREES("sha_ni", "sha");
     AGREES("avx512f", "avx512f");
+}
+#else
+#define AGREES(flag, bit) SHOW(has_flag(flag) == !!(getauxval(AT_HWCAP) & bit))
+
+static void check_processor(void)
+{
+    const char *model = strstr(file_text, "CPU implementer");
+    unsigned long id;
+
+    asm("mrs %0, midr_el1" : "=r"(id));
+    printf("%.*s\n", (int)(strstr(model, "\n\n") - model), model);
+    SHOW(strtol(value_of("CPU part"), NULL, 0) == (id >> 4 & 0xfff));
+    SHOW(has_flag("fp") && has_flag("asimd") && !strstr(file_text, "name"));
+    AGREES("atomics", HWCAP_ATOMICS);
+    AGREES("sha512", HWCAP_SHA512);
+    AGREES("sve", HWCAP_SVE);
+}
+#endif
+
+CASE(cpuinfo)
+{
+    int count = 0;
+
+    read_file(open("/proc", O_PATH), "cpuinfo");
+    for (char *at = file_text; (at = strstr(at, "processor\t:")); at++) {
+        count++;
+    }
+    SHOW(count == sysconf(_SC_NPROCESSORS_ONLN));
+    check_processor();
 }
 
 static void show_words(int directory, const char *name)

@@ -3,18 +3,9 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#include <elf.h>
-#include <sys/ptrace.h>
-#include <sys/uio.h>
-#include <sys/user.h>
 #include "filters.h"
+#include "registers.h"
 
-static __attribute__((naked, noipa, aligned(8))) long plus_five(long value)
-{
-    asm("lea 5(%rdi), %rax\nret");
-}
-
-static struct user_regs_struct regs;
 static pid_t child;
 
 static int next_stop(pid_t pid)
@@ -22,7 +13,7 @@ static int next_stop(pid_t pid)
     int status = status_of(pid);
 
     printf("status 0x%x\n", status & ~WCOREFLAG);
-    ptrace(PTRACE_GETREGS, pid, 0, &regs);
+    get_registers(pid);
     return status;
 }
 
@@ -62,7 +53,7 @@ static long message(void)
 
 CASE(breakpoints_and_steps)
 {
-    struct user_fpregs_struct floats;
+    Floats floats;
     struct iovec vector = { &floats, sizeof(floats) };
     char *path;
     int memory;
@@ -71,25 +62,25 @@ CASE(breakpoints_and_steps)
     TRACE(0, plus_five(1) + plus_five(2));
     asprintf(&path, "/proc/%d/mem", child);
     memory = open(path, O_RDWR);
-    SHOW(pwrite(memory, "\xcc", 1, (long)plus_five));
+    SHOW(pwrite(memory, BREAKPOINT, sizeof(BREAKPOINT) - 1, (long)plus_five));
     resume(PTRACE_CONT, 0);
     show_siginfo();
-    SHOW(regs.rip - (long)plus_five);
-    SHOW(regs.orig_rax + 2);
+    SHOW(PC - (long)plus_five);
+    SHOW(CALL_NUMBER + 2);
     ptrace(PTRACE_POKETEXT, child, plus_five, *(long *)plus_five);
-    regs.rip--;
-    regs.rdi = 20;
-    ptrace(PTRACE_SETREGS, child, 0, &regs);
-    ptrace(PTRACE_GETFPREGS, child, 0, &floats);
-    floats.xmm_space[8] = 1234;
-    ptrace(PTRACE_SETFPREGS, child, 0, &floats);
+    PC = (long)plus_five;
+    ARGUMENT = 20;
+    set_registers(child);
+    move_floats(child, &floats, false);
+    THIRD_VECTOR(floats) = 1234;
+    move_floats(child, &floats, true);
     resume(PTRACE_SINGLESTEP, 0);
     show_siginfo();
-    printf("+%lld, rax %lld, trap flag %lld\n", regs.rip - (long)plus_five,
-           regs.rax, regs.eflags & 0x100);
+    printf("+%lld, result %lld, trap flag %lld\n", PC - (long)plus_five,
+           RESULT, STEP_FLAG);
     memset(&floats, 0, sizeof(floats));
     SHOW(ptrace(PTRACE_GETREGSET, child, NT_FPREGSET, &vector));
-    printf("%u 0x%x\n", floats.xmm_space[8], floats.mxcsr & ~0x3f);
+    printf("%u 0x%x\n", (unsigned)THIRD_VECTOR(floats), FLOAT_MODES(floats));
     SHOW(ptrace(PTRACE_PEEKDATA, child, 8, 0));
     SHOW(ptrace(PTRACE_PEEKUSER, child, 3, 0));
     SHOW(ptrace(PTRACE_CONT, child, 0, 99));
@@ -114,7 +105,7 @@ CASE(signals)
     resume(PTRACE_CONT, 0);
     resume(PTRACE_CONT, SIGUSR2);
     resume(PTRACE_SINGLESTEP, SIGUSR1);
-    SHOW(regs.rip == (long)on_signal);
+    SHOW(PC == (long)on_signal);
     for (int i = 0; i < 4; i++) {
         resume(PTRACE_CONT, 0);
     }
@@ -129,15 +120,14 @@ static void show_call(void)
     struct __ptrace_syscall_info info;
 
     SHOW(ptrace(PTRACE_GET_SYSCALL_INFO, child, sizeof(info), &info));
-    printf("op %d, arch 0x%x, %ld; orig_rax %lld, rax %lld\n", info.op,
-           info.arch,
-           info.entry.nr, regs.orig_rax, regs.rax);
+    printf("op %d, arch 0x%x, %ld; call %lld, result %lld\n", info.op,
+           info.arch, info.entry.nr, (long long)CALL_NUMBER, RESULT);
 }
 
 CASE(system_calls)
 {
     TRACE(PTRACE_O_TRACESYSGOOD | PTRACE_O_TRACESECCOMP,
-          syscall(SYS_close, 99), SHOW(syscall(SYS_getppid)),
+          syscall(SYS_close, 99), SHOW(syscall(SYS_getppid, 0)),
           rule(0, SYS_umask, SECCOMP_RET_TRACE | 42),
           SHOW(syscall(SYS_umask, 99)),
           0);
@@ -145,14 +135,14 @@ CASE(system_calls)
         resume(PTRACE_SYSCALL, 0);
         show_call();
     }
-    regs.orig_rax = -1;
-    regs.rax = 17;
-    ptrace(PTRACE_SETREGS, child, 0, &regs);
+    CALL_NUMBER = -1;
+    RESULT = 17;
+    set_registers(child);
     resume(PTRACE_CONT, 0);
     show_call();
     SHOW(message());
-    regs.orig_rax = SYS_close;
-    ptrace(PTRACE_SETREGS, child, 0, &regs);
+    CALL_NUMBER = SYS_close;
+    set_registers(child);
     resume(PTRACE_CONT, 0);
 }
 
@@ -205,7 +195,7 @@ CASE(events)
     resume(PTRACE_CONT, 0);
     SHOW(message() == child);
     resume(PTRACE_SYSCALL, 0);
-    printf("%lld %lld\n", regs.orig_rax, regs.rax);
+    printf("%lld %lld\n", (long long)CALL_NUMBER, RESULT);
     resume(PTRACE_CONT, 0);
 
     child = vfork();
@@ -249,7 +239,7 @@ CASE(attach)
 
     SHOW(ptrace(PTRACE_ATTACH, child, 0, 0));
     next_stop(child);
-    printf("%lld %lld\n", regs.orig_rax, regs.rax);
+    printf("%lld %lld\n", (long long)CALL_NUMBER, RESULT);
     SHOW(ptrace(PTRACE_ATTACH, child, 0, 0));
     SHOW(ptrace(PTRACE_DETACH, child, 0, 0));
     write(fd, "", 1);
@@ -263,7 +253,7 @@ CASE(seize)
     siginfo_t info;
 
     SHOW(ptrace(PTRACE_SEIZE, child, 0, PTRACE_O_TRACEEXIT));
-    SHOW(ptrace(PTRACE_GETREGS, child, 0, &regs));
+    SHOW(get_registers(child));
     SHOW(ptrace(PTRACE_INTERRUPT, child, 0, 0));
     SHOW(waitid(P_PID, child, &info, WSTOPPED | WNOWAIT));
     printf("%d 0x%x\n", info.si_code, info.si_status);
@@ -301,12 +291,13 @@ CASE(running_code)
     resume(PTRACE_CONT, 0);
 }
 
+#ifdef __x86_64__
 static long debug_register(int index)
 {
     return offsetof(struct user, u_debugreg) + index * sizeof(long);
 }
 
-CASE(debug_registers)
+X86_CASE(debug_registers)
 {
     static long watched;
 
@@ -321,7 +312,77 @@ CASE(debug_registers)
         show_siginfo();
         SHOW(ptrace(PTRACE_PEEKUSER, child, debug_register(6), 0) & 15);
         SHOW(ptrace(PTRACE_PEEKDATA, child, &watched, 0));
-        SHOW(regs.rip == (long)plus_five);
+        SHOW(PC == (long)plus_five);
     }
     resume(PTRACE_CONT, 0);
 }
+#else
+ARM_CASE(register_sets)
+{
+    uint64_t tls, tags;
+
+    TRACE(PTRACE_O_TRACESYSGOOD, SHOW(close(99)), 0);
+    SHOW(MOVE_SET(PTRACE_GETREGSET, child, NT_ARM_TLS, tls));
+    SHOW(tls == (uintptr_t)__builtin_thread_pointer());
+    SHOW(MOVE_SET(PTRACE_GETREGSET, child, NT_ARM_TAGGED_ADDR_CTRL, tags));
+    SHOW(tags);
+    SHOW(MOVE_SET(PTRACE_GETREGSET, child, NT_ARM_SVE, tags));
+    SHOW(ptrace(12, child, 0, &regs));
+    regs.regs[7] = 77;
+    regs.pstate = 0xa0000000;
+    set_registers(child);
+    get_registers(child);
+    SHOW(regs.pstate >> 28);
+
+    resume(PTRACE_SYSCALL, 0);
+    SHOW(regs.regs[7]);
+    regs.regs[7] = 5;
+    ARGUMENT = 0;
+    set_registers(child);
+    resume(PTRACE_SYSCALL, 0);
+    SHOW(regs.regs[7]);
+    kill(child, SIGWINCH);
+    resume(PTRACE_CONT, 0);
+    SHOW(regs.regs[7]);
+    resume(PTRACE_CONT, 0);
+}
+
+static int read_nothing(void)
+{
+    int ends[2];
+    char byte;
+
+    pipe(ends);
+    return SHOW(read(ends[0], &byte, 1));
+}
+
+/* The tracer sees it ready to start again, until a handler runs. */
+ARM_CASE(interrupted_call)
+{
+    handle(SIGUSR1, on_signal);
+    TRACE(0, read_nothing());
+    for (int i = 0; i < 2; i++) {
+        ptrace(PTRACE_CONT, child, 0, 0);
+        await_sleep();
+        kill(child, SIGUSR1);
+        next_stop(child);
+        printf("%d %lld 0x%x\n", CALL_NUMBER, RESULT,
+               (unsigned)ptrace(PTRACE_PEEKTEXT, child, PC, 0));
+    }
+    resume(PTRACE_CONT, SIGUSR1);
+}
+
+ARM_CASE(step_over_a_call)
+{
+    TRACE(0, close(99));
+    while ((unsigned)ptrace(PTRACE_PEEKTEXT, child, PC, 0) != 0xd4000001) {
+        ptrace(PTRACE_SINGLESTEP, child, 0, 0);
+        status_of(child);
+        get_registers(child);
+    }
+    resume(PTRACE_SINGLESTEP, 0);
+    show_siginfo();
+    SHOW(RESULT);
+    resume(PTRACE_CONT, 0);
+}
+#endif

@@ -60,15 +60,22 @@ CASE(arithmetic_on_arguments)
     }
 }
 
+#ifdef __x86_64__
+#define RESULT gregs[REG_RAX]
+#define PC gregs[REG_RIP]
+#else
+#define RESULT regs[0]
+#define PC pc
+#endif
+
 static void on_sigsys(int sig, siginfo_t *info, void *context)
 {
-    greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
+    mcontext_t *registers = &((ucontext_t *)context)->uc_mcontext;
 
-    printf("code %d, call %d, arch 0x%x, data %d, rax %lld, at rip %d\n",
+    printf("code %d, call %d, arch 0x%x, data %d, result %lld, at the PC %d\n",
            info->si_code, info->si_syscall, info->si_arch, info->si_errno,
-           registers[REG_RAX],
-           info->si_call_addr == (void *)registers[REG_RIP]);
-    registers[REG_RAX] = 55;
+           registers->RESULT, info->si_call_addr == (void *)registers->PC);
+    registers->RESULT = 55;
 }
 
 static void catch_sigsys(void)
@@ -197,6 +204,7 @@ CASE(only_the_guests_calls_count)
     printf("%g\n", strtod("1.5e3", NULL));
 }
 
+#ifdef __x86_64__
 static int call32(int number, long first, long second, long third)
 {
     asm volatile("int $0x80" : "+a"(number) : "b"(first), "c"(second),
@@ -204,7 +212,7 @@ static int call32(int number, long first, long second, long third)
     return number;
 }
 
-CASE(calls_of_32_bits)
+X86_CASE(calls_of_32_bits)
 {
     enum { WRITE = 4, CLOSE = 6, GETPID = 20 };
     char *low = mmap((void *)(1 << 28), 4096, PROT_READ | PROT_WRITE,
@@ -220,3 +228,4 @@ CASE(calls_of_32_bits)
             ALLOW);
     SHOW(call32(GETPID, 0, 0, 0));
 }
+#endif

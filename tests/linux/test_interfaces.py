@@ -5,11 +5,22 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import Emulator
+from harness import ARM64, Emulator
+from passthrough.building import assert_native
 
 HERE = Path(__file__).parent
-CASES = [f"{path.stem}:{name}" for path in sorted(HERE.glob("*.c"))
-         for name in re.findall(r"^CASE\((\w+)\)", path.read_text(), re.MULTILINE)]
+
+
+def cases(prefix):
+    return [f"{path.stem}:{name}" for path in sorted(HERE.glob("*.c"))
+            for name in re.findall(rf"^{prefix}CASE\((\w+)\)", path.read_text(), re.MULTILINE)]
+
+
+CASES = cases("") + cases("X86_")
+
+# These show registers or numbers, so only an arm64 kernel can say what is right.
+OF_ARM64 = cases("ARM_") + [case for case in cases("") if re.match(
+    r"ptrace:|seccomp:precedence|identity:cpuinfo", case)]
 
 # These need no more of the kernel than qemu-aarch64 passes on.
 NESTED = [case for case in CASES if re.match(
@@ -17,10 +28,12 @@ NESTED = [case for case in CASES if re.match(
     r"|identity:(cpuinfo|program)|calls:processor", case)]
 
 
-def compare(emulator, program, case):
+def compare(emulator, program, case, expected=None):
     name, _, case = case.partition(":")
-    native = ["libsqlite3.so.0", "libz.so.1"] if name == "libraries" else []
-    result = emulator.same_as_direct(program(name), case, native=native)
+    expected = expected or emulator.direct(program(name), case)
+    result = emulator.run(program(name, emulator.guest), case)
+    assert result.outcome == expected.outcome
+    assert_native(result, ["libsqlite3.so.0", "libz.so.1"] if name == "libraries" else [])
     assert result.status == 0 and (result.stdout or case == "spawning")
 
 
@@ -32,3 +45,16 @@ def test_on_linux(on_linux, program, case):
 @pytest.mark.parametrize("case", NESTED)
 def test_nested_aarch64(tmp_path, program, case):
     compare(Emulator("aarch64", tmp_path), program, case)
+
+
+@pytest.mark.parametrize("case", [case for case in cases("") if case not in OF_ARM64])
+def test_arm_guest(arm_guest, program, case):
+    compare(arm_guest, program, case)
+
+
+@pytest.mark.parametrize("case", OF_ARM64)
+def test_arm_guest_against_its_kernel(arm_guest, machines, program, case):
+    name, _, step = case.partition(":")
+    static = program(name, ARM64, "-static")
+    compare(arm_guest, lambda *_: static, case,
+            machines.emulator("4k", arm_guest.scratch).bare(static, step))
