@@ -5,7 +5,7 @@ import pytest
 from harness import ROOT, compile_c, run
 
 COMPILERS = {
-    "aarch64": ["aarch64-linux-gnu-gcc"],
+    "arm": ["arm-linux-gnueabihf-gcc"],
     "i386": ["i686-linux-gnu-gcc"],
     "riscv64": ["riscv64-linux-gnu-gcc"],
 }
@@ -51,8 +51,8 @@ int main(int argc, char **argv)
 """
 
 
-@pytest.mark.parametrize("guest", ["aarch64", pytest.param("i386", marks=pytest.mark.long),
-                                   pytest.param("riscv64", marks=pytest.mark.long)])
+@pytest.mark.parametrize("guest", ["riscv64", pytest.param("i386", marks=pytest.mark.long),
+                                   pytest.param("arm", marks=pytest.mark.long)])
 def test_guest_runs_a_program(guest, tmp_path):
     built = run([ROOT / "scripts/build", f"guest-{guest}"])
     assert built.status == 0, built.stdout + built.stderr

@@ -14,6 +14,7 @@
 #define LINUX_USER_TRACE_STOP_H
 
 #include <sys/ptrace.h>
+#include <sys/syscall.h>
 #include "linux-user/guest/registers.h"
 
 /* In si_errno, with a host signal in the low byte. */

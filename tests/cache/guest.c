@@ -54,7 +54,7 @@ static void protect_answer(int prot)
 static void patch(void)
 {
     protect_answer(PROT_READ | PROT_WRITE | PROT_EXEC);
-    __atomic_store_n((char *)answer + 1, 0, __ATOMIC_RELAXED);
+    __atomic_store_n((char *)answer + ANSWER_BYTE, 0, __ATOMIC_RELAXED);
     protect_answer(PROT_READ | PROT_EXEC);
 }
 
@@ -62,7 +62,7 @@ static void poke(void)
 {
     int fd = open("/proc/self/mem", O_RDWR);
 
-    assert(pwrite(fd, "", 1, (uintptr_t)answer + 1) == 1);
+    assert(pwrite(fd, "", 1, (uintptr_t)answer + ANSWER_BYTE) == 1);
 }
 
 static void *await_patch(void *unused)
@@ -110,12 +110,11 @@ static void threads(void)
 
 static void on_fault(int sig, siginfo_t *info, void *context)
 {
-    greg_t *regs = ((ucontext_t *)context)->uc_mcontext.gregs;
+    mcontext_t *regs = &((ucontext_t *)context)->uc_mcontext;
 
-    printf("at the load: %d, rax %lld, carry %lld\n",
-           regs[REG_RIP] == (greg_t)faulting_load, regs[REG_RAX],
-           regs[REG_EFL] & 1);
-    regs[REG_RDI] = (greg_t)&stop;
+    printf("at the load: %d, sum %lld, carry %lld\n",
+           PC(*regs) == (uintptr_t)faulting_load, SUM(*regs), CARRY(*regs));
+    ADDRESS(*regs) = (uintptr_t)&stop;
 }
 
 static void fault(void)

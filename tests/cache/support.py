@@ -20,13 +20,13 @@ FIXED_BUILD_ID = "-Wl,--build-id=0x0123456789abcdef"
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs files of two users")
 
 
-def build_guest(output, *flags):
-    return compile_c(output, HERE / "guest.c", "-pthread", FIXED_BUILD_ID, *flags)
+def build_guest(machine, output, *flags):
+    return machine.compile(output, HERE / "guest.c", "-pthread", FIXED_BUILD_ID, *flags)
 
 
-def build_plugin(output, value, *flags, compiler=None):
+def build_plugin(machine, output, value, *flags, compiler=None):
     return compile_c(output, HERE / "plugin.c", "-shared", "-fPIC", f"-DVALUE={value}",
-                     FIXED_BUILD_ID, *flags, compiler=compiler)
+                     FIXED_BUILD_ID, *flags, compiler=compiler, guest=machine)
 
 
 def wait_for_writers(directory):
@@ -73,7 +73,7 @@ class Cache:
     def check(self, *program, **options):
         """Assert that the program behaves as on hardware."""
         result = self.run(*program, **options)
-        assert result.outcome == self.emulator.direct(*program).outcome, self.log
+        assert result.outcome == self.emulator.expected(*program).outcome, self.log
         assert result.status == 0
         return result
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from struct import pack, pack_into, unpack_from
 
 import pytest
-from cache.support import HERE, build_guest, build_plugin
-from harness import BUILD, ROOT, compile_c, run
+from cache.support import HERE, Cache, build_guest, build_plugin
+from harness import ARM64, BUILD, ROOT, compile_c, run
 
 PT_LOAD, PT_PHDR, PF_R = 1, 6, 4
 
@@ -21,7 +21,7 @@ def assert_mostly_cached(cold, warm):
 def test_signals_are_exact_in_cached_code(cache, guest):
     cold, warm = cache.warm(guest, "sort", "fault", "spin")
     assert cold.blocks("from_cache") == 0
-    assert "at the load: 1, rax 42, carry 1" in warm.stdout
+    assert "at the load: 1, sum 42, carry 1" in warm.stdout
     assert_mostly_cached(cold, warm)
 
 
@@ -31,14 +31,14 @@ def test_static_program(cache, static_guest):
 
 @pytest.mark.parametrize("flags", [["-no-pie"], ["-static-pie", "-DSTATIC"],
                                    ["-Wl,-z,noseparate-code,-z,max-page-size=0x200000"]])
-def test_other_ways_of_linking(native_cache, flags):
-    program = build_guest(native_cache.scratch / "program", *flags)
-    assert_mostly_cached(*native_cache.warm(program, "sort", "answer"))
+def test_other_ways_of_linking(local_cache, machine, flags):
+    program = build_guest(machine, local_cache.scratch / "program", *flags)
+    assert_mostly_cached(*local_cache.warm(program, "sort", "answer"))
 
 
-def test_guest_base(native_cache, guest):
-    native_cache.warm(guest, "sort")
-    cold, warm = native_cache.warm(guest, "sort", "fault", flags=["-B", "0x100000000"])
+def test_guest_base(local_cache, guest):
+    local_cache.warm(guest, "sort")
+    cold, warm = local_cache.warm(guest, "sort", "fault", flags=["-B", "0x100000000"])
     assert cold.blocks("from_cache") == 0
     assert_mostly_cached(cold, warm)
 
@@ -50,11 +50,11 @@ def test_threads_never_get_code_without_atomics(cache, static_guest):
     assert warm.blocks("translated") < cold.blocks("translated") / 4
 
 
-def test_one_image_of_libc_serves_every_program(native_cache, guest):
-    native_cache.check(guest, "answer")
-    native_cache.check("/bin/echo")
-    assert native_cache.hit("libc.so.6")
-    assert not native_cache.hit("/bin/echo")
+def test_one_image_of_libc_serves_every_program(local_cache, machine, guest):
+    local_cache.check(guest, "answer")
+    local_cache.check(machine.system("/bin/echo"))
+    assert local_cache.hit("libc.so.6")
+    assert not local_cache.hit("/bin/echo")
 
 
 def test_only_what_ran_is_stored_and_later_runs_add(cache, static_guest):
@@ -85,16 +85,16 @@ def move_program_headers(path):
 
 @pytest.mark.parametrize("flags", [[], ["-Wl,-z,noseparate-code,-z,max-page-size=0x200000"]],
                          ids=["plain", "aligned"])
-def test_objects_whose_program_headers_are_at_their_end(cache, guest, flags):
-    plugin = move_program_headers(build_plugin(cache.scratch / "late.so", 1, *flags))
+def test_objects_whose_program_headers_are_at_their_end(cache, machine, guest, flags):
+    plugin = move_program_headers(build_plugin(machine, cache.scratch / "late.so", 1, *flags))
     program = move_program_headers(Path(shutil.copy(guest, cache.scratch / "late")))
     cache.warm(program, "open", plugin)
     assert cache.hit(plugin), cache.log
 
 
-def test_libraries_hit_in_any_order(cache, guest):
-    plain = build_plugin(cache.scratch / "plain.so", 1)
-    aligned = build_plugin(cache.scratch / "aligned.so", 2,
+def test_libraries_hit_in_any_order(cache, machine, guest):
+    plain = build_plugin(machine, cache.scratch / "plain.so", 1)
+    aligned = build_plugin(machine, cache.scratch / "aligned.so", 2,
                            "-Wl,-z,noseparate-code,-z,max-page-size=0x200000")
     twin = shutil.copy(plain, cache.scratch / "twin.so")  # wants the same address
     cache.check(guest, "open", plain, "open", twin, "open", aligned, "close")
@@ -102,22 +102,23 @@ def test_libraries_hit_in_any_order(cache, guest):
     assert cache.hit(plain) and cache.hit(aligned) and cache.hit(twin), cache.log
 
 
-def test_forked_child_adds_its_code(native_cache, static_guest):
-    native_cache.warm(static_guest, "fork")
-    assert native_cache.check(static_guest, "sort").blocks("translated") < 30
+def test_forked_child_adds_its_code(local_cache, static_guest):
+    local_cache.warm(static_guest, "fork")
+    assert local_cache.check(static_guest, "sort").blocks("translated") < 30
 
 
-def test_images_are_mapped_read_only(native_cache, guest):
-    native_cache.warm(guest, "await")
-    with subprocess.Popen([native_cache.emulator.command, *native_cache.flags, guest, "await"],
-                          stdin=subprocess.PIPE, stdout=subprocess.PIPE, env={}) as process:
+def test_images_are_mapped_read_only(local_cache, machine, guest):
+    local_cache.warm(guest, "await")
+    with subprocess.Popen([local_cache.emulator.command, *local_cache.flags, guest, "await"],
+                          stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                          env=machine.environment) as process:
         assert process.stdout.readline() == b"ready\n"
         maps = Path(f"/proc/{process.pid}/maps").read_text().splitlines()
     assert [line.split()[1] for line in maps if ".tbc" in line] == ["r-xp"] * 3
 
 
-def test_default_directories(native_cache, static_guest):
-    emulator, home = native_cache.emulator, native_cache.scratch
+def test_default_directories(local_cache, static_guest):
+    emulator, home = local_cache.emulator, local_cache.scratch
     for variables, directory in [({}, ".cache/qemu-lid"),
                                  ({"XDG_CACHE_HOME": home / "xdg"}, "xdg/qemu-lid"),
                                  ({"QEMU_TB_CACHE": home / "named"}, "named")]:
@@ -127,11 +128,20 @@ def test_default_directories(native_cache, static_guest):
 
 
 @pytest.mark.parametrize("flags", [["-tb-cache", "off"], ["-d", "in_asm"], ["-one-insn-per-tb"]])
-def test_options_that_bypass_it(native_cache, static_guest, flags):
-    native_cache.warm(static_guest, "answer")
-    result = native_cache.check(static_guest, "answer", flags=flags)
+def test_options_that_bypass_it(local_cache, static_guest, flags):
+    local_cache.warm(static_guest, "answer")
+    result = local_cache.check(static_guest, "answer", flags=flags)
     assert result.blocks("from_cache") == 0
     assert result.blocks("translated") > 100
+
+
+def test_a_cpu_that_only_qemu_translates(arm_guest, built):
+    cache, program = Cache(arm_guest), built(ARM64, "static", "-static", "-DSTATIC")
+    cache.warm(program, "answer")
+    assert cache.check(program, "answer", flags=["-cpu", "max"]).blocks("from_cache") == 0
+    assert "off: the CPU has SVE" in cache.log
+    assert "the CPU has SVE" in cache.run(program, flags=["-cpu", "max", "-precompile",
+                                                          "alone"]).stderr
 
 
 def test_image_format(tmp_path):

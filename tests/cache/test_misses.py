@@ -10,14 +10,14 @@ import time
 
 import pytest
 from cache.support import build_guest, build_plugin
-from harness import BUILD, STOCK, run
+from harness import ARM64, BUILD, STOCK, run
 
 NO_IMAGE = "no image for this object"
 
 
-def test_rebuilt_with_the_same_size_date_and_build_id(cache):
-    program = build_guest(cache.scratch / "program")
-    rebuilt = build_guest(cache.scratch / "rebuilt", '-DANSWER="2222"').read_bytes()
+def test_rebuilt_with_the_same_size_date_and_build_id(cache, machine):
+    program = build_guest(machine, cache.scratch / "program")
+    rebuilt = build_guest(machine, cache.scratch / "rebuilt", '-DANSWER="2222"').read_bytes()
     original, status = program.read_bytes(), program.stat()
     assert len(rebuilt) == len(original) and rebuilt[:4096] == original[:4096]
     cache.warm(program, "answer")
@@ -30,9 +30,9 @@ def test_rebuilt_with_the_same_size_date_and_build_id(cache):
     assert cache.hit(program)
 
 
-def test_library_rewritten_between_two_loads(native_cache, guest):
-    cache = native_cache
-    first, second = (build_plugin(cache.scratch / f"{n}.so", n) for n in (1, 2))
+def test_library_rewritten_between_two_loads(local_cache, machine, guest):
+    cache = local_cache
+    first, second = (build_plugin(machine, cache.scratch / f"{n}.so", n) for n in (1, 2))
     library = shutil.copy(first, cache.scratch / "library.so")
     cache.warm(guest, "open", library)
     result = cache.run(guest, "open", library, "close", "overwrite", second, library,
@@ -42,9 +42,9 @@ def test_library_rewritten_between_two_loads(native_cache, guest):
     assert cache.run(guest, "open", library).stdout == "2\n"
 
 
-def test_library_rewritten_before_its_code_is_saved(native_cache, guest):
-    cache = native_cache
-    library, second = (build_plugin(cache.scratch / f"{n}.so", n) for n in (1, 2))
+def test_library_rewritten_before_its_code_is_saved(local_cache, machine, guest):
+    cache = local_cache
+    library, second = (build_plugin(machine, cache.scratch / f"{n}.so", n) for n in (1, 2))
     assert cache.run(guest, "open", library, "close", "overwrite", second, library).stdout == "1\n"
     assert cache.said(library, "has changed since it was translated")
     assert cache.run(guest, "open", library).stdout == "2\n"
@@ -82,10 +82,11 @@ def debug(path, packets, replies):
 
 
 @pytest.mark.not_in_vm
-def test_code_patched_by_a_debugger(cache, static_guest):
+def test_code_patched_by_a_debugger(cache, machine, static_guest):
     cache.warm(static_guest, "answer")
     answer = int(re.search(r"(\w+) T answer\n", run(["nm", static_guest]).stdout)[1], 16)
-    packets = [f"Z0,{answer:x},1", "c", f"M{answer + 1:x},1:00", f"z0,{answer:x},1", "c"]
+    byte = answer + (2 if machine == ARM64 else 1)
+    packets = [f"Z0,{answer:x},1", "c", f"M{byte:x},1:00", f"z0,{answer:x},1", "c"]
     replies = []
     debugger = threading.Thread(target=debug, args=(cache.scratch / "gdb", packets, replies))
     debugger.start()
@@ -111,7 +112,7 @@ def test_another_emulator_build(cache, static_guest):
     is_nested = cache.emulator.host == "aarch64"
     original = nested()[-1] if is_nested else cache.emulator.command
     build_id = re.search(r"Build ID: (\w+)", run(["readelf", "-n", original]).stdout)[1]
-    copy = shutil.copy(original, cache.scratch / "qemu-x86_64")
+    copy = shutil.copy(original, cache.scratch / original.name)
     options = {"command": nested(emulator=copy) if is_nested else [copy], "flags": ["-lid", "none"]}
     cache.check(static_guest, "answer", **options)
     assert cache.hit(static_guest)
@@ -131,18 +132,20 @@ def test_another_host_cpu(cache, static_guest):
     assert_all_missed(cache, cache.check(static_guest, "sort", command=older), static_guest)
 
 
-@pytest.mark.parametrize("flags", [["-cpu", "Nehalem"], ["-disable-opt", "traces"]])
-def test_other_translation_options(native_cache, static_guest, flags):
-    native_cache.warm(static_guest, "sort")
-    result = native_cache.check(static_guest, "sort", flags=flags)
-    assert_all_missed(native_cache, result, static_guest)
+@pytest.mark.parametrize("flag", ["-cpu", "-disable-opt"])
+def test_other_translation_options(local_cache, machine, static_guest, flag):
+    older = "cortex-a72" if machine == ARM64 else "Nehalem"
+    flags = [flag, older if flag == "-cpu" else "traces"]
+    local_cache.warm(static_guest, "sort")
+    result = local_cache.check(static_guest, "sort", flags=flags)
+    assert_all_missed(local_cache, result, static_guest)
 
 
-def test_another_set_of_lids(cache, guest):
-    library = build_plugin(cache.scratch / "libplugin.so", 1, "-Wl,-soname,libplugin.so")
+def test_another_set_of_lids(cache, machine, guest):
+    library = build_plugin(machine, cache.scratch / "libplugin.so", 1, "-Wl,-soname,libplugin.so")
     (cache.scratch / "host").mkdir()
     host_compiler = cache.emulator.host_compiler
-    build_plugin(cache.scratch / "host/libplugin.so", 2, "-Wl,-soname,libplugin.so",
+    build_plugin(machine, cache.scratch / "host/libplugin.so", 2, "-Wl,-soname,libplugin.so",
                  compiler=host_compiler)
     lid = cache.scratch / "plugin.lid"
     lid.write_text('library "libplugin.so";\nsi32 plugin(void);\n')
@@ -184,26 +187,26 @@ def assert_damage_is_repaired(cache, program, reasons):
     assert cache.hit(program)
 
 
-def test_damaged_images(native_cache, static_guest):
-    assert_damage_is_repaired(native_cache, static_guest, DAMAGE)
+def test_damaged_images(local_cache, static_guest):
+    assert_damage_is_repaired(local_cache, static_guest, DAMAGE)
 
 
 def test_flipped_bit_in_host_code(cache, static_guest):
     assert_damage_is_repaired(cache, static_guest, ["checksum is wrong"])
 
 
-def test_image_of_another_object(native_cache, guest):
-    native_cache.warm(guest, "sort")
-    shutil.copy(native_cache.hit("libc.so.6"), native_cache.hit(guest))
-    native_cache.check(guest, "sort")
-    assert native_cache.said(guest, "another key")
+def test_image_of_another_object(local_cache, guest):
+    local_cache.warm(guest, "sort")
+    shutil.copy(local_cache.hit("libc.so.6"), local_cache.hit(guest))
+    local_cache.check(guest, "sort")
+    assert local_cache.said(guest, "another key")
 
 
-def test_damaged_seed(native_cache, guest):
-    native_cache.warm(guest, "sort")
-    seed = native_cache.directory / "address-seed.tbs"
+def test_damaged_seed(local_cache, guest):
+    local_cache.warm(guest, "sort")
+    seed = local_cache.directory / "address-seed.tbs"
     seed.write_bytes(flip(seed.read_bytes(), 0))
-    native_cache.check(guest, "sort")
-    assert "no seed: the file is damaged" in native_cache.log
-    native_cache.check(guest, "sort")
-    assert native_cache.hit("libc.so.6")
+    local_cache.check(guest, "sort")
+    assert "no seed: the file is damaged" in local_cache.log
+    local_cache.check(guest, "sort")
+    assert local_cache.hit("libc.so.6")

@@ -8,7 +8,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 from cache.support import build_plugin, wait_for_writers
-from harness import run
+from harness import X86_64, run
 
 
 def sabotaged(sabotage, step, **variables):
@@ -45,8 +45,8 @@ def test_writer_needs_no_malloc(native_cache, guest, sabotage):
 
 
 def test_code_is_saved_at_exec_by_no_child(cache, static_guest, guest):
-    result = cache.check(static_guest, "sort", "exec", guest, "children")
-    assert "no child: 1" in result.stdout
+    result = cache.run(static_guest, "sort", "exec", guest, "children")
+    assert result.outcome == (0, "50 1250\nno child: 1\n", "")
     cache.check(static_guest, "sort")
     assert cache.hit(static_guest)
 
@@ -146,7 +146,8 @@ def test_file_size_limit_does_not_reach_the_guest(native_cache, static_guest):
 
 def test_least_recently_used_image_is_evicted(native_cache, guest):
     cache = native_cache
-    libraries = [build_plugin(cache.scratch / f"{n}.so", 1, f"-Wl,-soname,{n}") for n in range(3)]
+    libraries = [build_plugin(X86_64, cache.scratch / f"{n}.so", 1, f"-Wl,-soname,{n}")
+                 for n in range(3)]
     images = []
     for library in libraries[:2]:
         cache.warm(guest, "open", library)

@@ -141,7 +141,7 @@ static int open_and_move(void *unused)
 
 static int open_in_thread(void *unused)
 {
-    syscall(SYS_dup2, 1, 31);
+    syscall(SYS_dup3, 1, 31, 0);
     __atomic_store_n(&shared, -1, __ATOMIC_RELEASE);
     return 0;
 }
