@@ -41,7 +41,11 @@ static char *beside_code(void)
     char *page = mmap(NULL, 4096, PROT_READ | PROT_WRITE | PROT_EXEC,
                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
+#ifdef __x86_64__
     page[0] = 0xc3;
+#else
+    *(uint32_t *)page = 0xd65f03c0;
+#endif
     ((void (*)(void))page)();
     return page + 2048;
 }

@@ -161,7 +161,7 @@ STEP(after_exec)
     OK(syscall(SYS_getppid));
     OK(syscall(SYS_getsid, 0));
     show_line("/proc/self/status", "Seccomp:");
-    system("grep Seccomp: /proc/$PPID/status");
+    system("cat /proc/$PPID/status");
 }
 
 CASE(inheritance)
