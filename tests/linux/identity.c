@@ -80,7 +80,7 @@ CASE(cpuinfo)
 {
     int count = 0;
 
-    read_file(open("/proc", O_PATH), "cpuinfo");
+    read_file(open("/proc/self/..", O_PATH), "cpuinfo");
     for (char *at = file_text; (at = strstr(at, "processor\t:")); at++) {
         count++;
     }

@@ -76,8 +76,8 @@ CASE(breakpoints_and_steps)
     move_floats(child, &floats, true);
     resume(PTRACE_SINGLESTEP, 0);
     show_siginfo();
-    printf("+%lld, result %lld, trap flag %lld\n", PC - (long)plus_five,
-           RESULT, STEP_FLAG);
+    printf("+%lld, result %lld, flags %lld\n", PC - (long)plus_five,
+           RESULT, SYSTEM_FLAGS);
     memset(&floats, 0, sizeof(floats));
     SHOW(ptrace(PTRACE_GETREGSET, child, NT_FPREGSET, &vector));
     printf("%u 0x%x\n", (unsigned)THIRD_VECTOR(floats), FLOAT_MODES(floats));

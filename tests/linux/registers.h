@@ -23,7 +23,7 @@ asm(".text\n.balign 8\nplus_five: lea 5(%rdi), %rax\nret");
 #define ARGUMENT regs.rdi
 #define RESULT regs.rax
 #define CALL_NUMBER regs.orig_rax
-#define STEP_FLAG (regs.eflags & 0x100)
+#define SYSTEM_FLAGS (regs.eflags & 0x100)
 
 typedef struct user_fpregs_struct Floats;
 #define THIRD_VECTOR(floats) (floats).xmm_space[8]
@@ -53,7 +53,7 @@ static int call_number;
 #define ARGUMENT regs.regs[0]
 #define RESULT regs.regs[0]
 #define CALL_NUMBER call_number
-#define STEP_FLAG (regs.pstate & 1 << 21)
+#define SYSTEM_FLAGS (regs.pstate & 0x3df)
 
 typedef struct user_fpsimd_struct Floats;
 #define THIRD_VECTOR(floats) (floats).vregs[2]
