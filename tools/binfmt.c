@@ -154,7 +154,8 @@ static int install_entry(const Binfmt *binfmt)
     uint16_t machine = guest_machine->abi->machine;
     g_autofree char *rule =
         g_strdup_printf(":%s:M::" BINFMT_MAGIC ":" BINFMT_MASK ":%s:%s",
-                        binfmt->name, machine & 0xff, machine >> 8, path, flags);
+                        binfmt->name, machine & 0xff, machine >> 8,
+                        path, flags);
     int status = binfmt->interpreter || guests_check_emulator() ?
                  check_interpreter(binfmt, path) : EXIT_FAILURE;
 

@@ -12,20 +12,18 @@
 #include "tools/guests.h"
 #include "tools/tool.h"
 
-#define ADDRESS(name, key_prefix) &guest_##name,
-
-static const GuestMachine *const all[] = { GUEST_LIST(ADDRESS) NULL };
-static const GuestMachine *named[2];
+/* Each ends in NULL. */
+static const GuestMachine **all, **installed, *named[2];
 
 const GuestMachine *guest_machine;
 
 /* Finds a program in an installation, or else in a build tree. */
 static const char *find_emulator(const GuestMachine *guest, const char *suffix)
 {
-    g_autofree char *installed =
+    g_autofree char *name =
         g_strconcat("bin/", guest->installed_name, suffix, NULL);
     g_autofree char *built = g_strconcat(guest->stock_name, suffix, NULL);
-    g_autofree char *in_prefix = location_in_prefix(installed);
+    g_autofree char *in_prefix = location_in_prefix(name);
     g_autofree char *beside = location_beside_self(built);
     g_autofree char *parts = location_in_prefix(PREFIX_PARTS);
 
@@ -66,13 +64,29 @@ bool guests_check_emulator(void)
                      guests_emulator(guest_machine));
 }
 
+void guests_init(void)
+{
+    GPtrArray *known = g_ptr_array_new(), *found = g_ptr_array_new();
+
+#define ADD(name, key_prefix) g_ptr_array_add(known, (void *)&guest_##name);
+    GUEST_LIST(ADD)
+    for (guint i = 0; i < known->len; i++) {
+        if (!i || is_installed(known->pdata[i])) {
+            g_ptr_array_add(found, known->pdata[i]);
+        }
+    }
+    g_ptr_array_add(known, NULL);
+    g_ptr_array_add(found, NULL);
+    all = (const GuestMachine **)g_ptr_array_free(known, false);
+    installed = (const GuestMachine **)g_ptr_array_free(found, false);
+    guest_machine = all[0];
+}
+
 void guests_select(const GuestMachine *guest)
 {
-    const GuestMachine *before = guest_machine;
-
-    guest_machine = guest ?: all[0];
-    /* Any mistake in the settings has been reported already. */
-    if (before && before != guest_machine) {
+    if (guest != guest_machine) {
+        guest_machine = guest;
+        /* Any mistake in the settings has been reported already. */
         settings_finish(NULL);
     }
 }
@@ -108,15 +122,6 @@ bool guests_one_is_named(void)
 
 const GuestMachine *const *guests_in_use(void)
 {
-    static const GuestMachine *installed[G_N_ELEMENTS(all)];
-
-    if (!installed[0]) {
-        for (int i = 0, count = 0; all[i]; i++) {
-            if (!i || is_installed(all[i])) {
-                installed[count++] = all[i];
-            }
-        }
-    }
     return named[0] ? named : installed;
 }
 

@@ -10,6 +10,9 @@
 #include <stdbool.h>
 #include "linux-user/guest/machine.h"
 
+/* Call first. Selects the default guest. */
+void guests_init(void);
+
 gboolean guests_parse_option(const char *option, const char *name, void *unused,
                              GError **error);
 
@@ -25,7 +28,7 @@ const GuestMachine *const *guests_in_use(void);
 /* Their names, for a message. */
 const char *guests_names(void);
 
-/* Sets guest_machine, and the settings with it. NULL is the default. */
+/* Sets guest_machine, and the settings that depend on it. */
 void guests_select(const GuestMachine *guest);
 
 bool guests_is_default(void);

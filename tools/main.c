@@ -121,7 +121,7 @@ int main(int argc, char **argv)
     int status;
 
     setlocale(LC_CTYPE, "");
-    guests_select(NULL);
+    guests_init();
     if (argc < 2) {
         print_usage(stderr);
         return TOOL_EXIT_USAGE;

@@ -198,7 +198,7 @@ static int exec_kernel(Exec *exec)
         return error;
     }
     g_free(exec->host_path);
-    exec->host_path = program_host_path(request->sysroot, request->name);
+    exec->host_path = program_request_path(request);
     limits_impose_on_host(limits);
     if (request->dirfd == AT_FDCWD && !request->flags) {
         error = host_exec(exec->host_path, request->argv, exec->envp);
@@ -269,7 +269,8 @@ int child_exec(Exec *exec)
     int error;
 
     request->name = exec->own_path ?: name;
-    if (is_ours && !exec->own_path) {
+    request->name_is_hosts = exec->own_path;
+    if (is_ours) {
         request->sysroot = child_sysroot;
     }
     error = -program_resolve(request, program);

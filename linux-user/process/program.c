@@ -49,6 +49,12 @@ char *program_host_path(const char *sysroot, const char *name)
     return g_build_filename(sysroot, name, NULL);
 }
 
+char *program_request_path(const ProgramRequest *request)
+{
+    return program_host_path(request->name_is_hosts ? NULL : request->sysroot,
+                             request->name);
+}
+
 /*
  * Since Linux 6.8 execve opens the file before it reads the arguments, so a
  * call with a bad argument pointer reports on the file and can run nothing.
@@ -116,7 +122,7 @@ bool program_is_guest(int fd)
 
 bool program_is_text(const ProgramRequest *request)
 {
-    g_autofree char *path = program_host_path(request->sysroot, request->name);
+    g_autofree char *path = program_request_path(request);
     int fd = openat(request->dirfd, path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     char start[SELFMAG] = "";
     bool is_text = fd >= 0 && read(fd, start, sizeof(start)) >= 0 &&
@@ -288,7 +294,7 @@ static int resolve(const ProgramRequest *request, Program *program)
     }
     if (request->dirfd == AT_FDCWD || name[0] == '/') {
         program->execfn = g_strdup(name);
-        program->path = program_host_path(request->sysroot, name);
+        program->path = program_request_path(request);
         return follow_scripts(request, program, request->flags, true);
     }
 

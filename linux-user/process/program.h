@@ -18,6 +18,7 @@ typedef struct ProgramRequest {
     int flags;                  /* as for execveat */
     char *const *argv;
     const char *sysroot;        /* tried first for absolute paths, or NULL */
+    bool name_is_hosts;         /* so only its loader is looked for there */
 } ProgramRequest;
 
 typedef struct Program {
@@ -55,5 +56,6 @@ bool program_matches_binfmt(int fd);
 
 /* Returns the file that @name means: the one in @sysroot, if that has it. */
 char *program_host_path(const char *sysroot, const char *name);
+char *program_request_path(const ProgramRequest *request);
 
 #endif
