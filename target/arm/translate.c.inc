@@ -40,15 +40,6 @@ static void gen_leave_for(DisasContext *s, TCGv_i64 target)
     }
 }
 
-/* The exits expect a call to have pushed its return address. */
-static TCGv_i64 gen_sp_after_call(void)
-{
-    TCGv_i64 sp = tcg_temp_new_i64();
-
-    tcg_gen_subi_i64(sp, cpu_X[31], 8);
-    return sp;
-}
-
 static void gen_guest_jump(DisasContext *s, TCGv_i64 target)
 {
     if (may_link(s)) {
@@ -58,12 +49,14 @@ static void gen_guest_jump(DisasContext *s, TCGv_i64 target)
     }
 }
 
+/* Only regions make calls that a return can be predicted from. */
 static void gen_return_to(DisasContext *s, TCGv_i64 target)
 {
-    if (may_link(s)) {
+    if (may_link(s) && regions_in_use &&
+        !(s->base.tb->flags & ARM_MODE_HAS_TAGS)) {
         tcg_gen_return_to(target, cpu_X[31]);
     } else {
-        gen_leave_for(s, target);
+        gen_guest_jump(s, target);
     }
 }
 
@@ -88,15 +81,11 @@ static void gen_gate_return(DisasContext *s)
 
 static bool gen_linked_jump(DisasContext *s, vaddr target)
 {
-    bool is_call = s->insn >> 26 == 0x25;
-
     if (!links_in_use) {
         return false;
     }
     if (!may_link(s)) {
         gen_leave_for(s, tcg_constant_i64(target));
-    } else if (is_call) {
-        tcg_gen_call_direct(target, s->pc_curr + 4, gen_sp_after_call());
     } else {
         tcg_gen_jump_direct(target);
     }
@@ -106,18 +95,11 @@ static bool gen_linked_jump(DisasContext *s, vaddr target)
 
 static bool gen_linked_indirect_jump(DisasContext *s)
 {
-    enum { BLR = 1, RET = 2 };
-    int kind = s->insn >> 25 == 0x6b ? extract32(s->insn, 21, 3) : 0;
-
     if (!links_in_use) {
         return false;
     }
     if (s->base.is_jmp != DISAS_JUMP) {
         tcg_gen_exit_tb(NULL, 0);
-    } else if (kind == BLR && may_link(s)) {
-        tcg_gen_call_indirect(cpu_pc, s->pc_curr + 4, gen_sp_after_call());
-    } else if (kind == RET) {
-        gen_return_to(s, cpu_pc);
     } else {
         gen_guest_jump(s, cpu_pc);
     }

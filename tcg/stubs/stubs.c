@@ -91,6 +91,11 @@ void region_emit_entries(vaddr pc, bool is_region)
 {
     g_assert_not_reached();
 }
+
+void region_emit_return(void)
+{
+    g_assert_not_reached();
+}
 #endif
 
 void sse_compute_exactly(CPUArchState *env, SseCall *call)

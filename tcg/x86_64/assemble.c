@@ -89,6 +89,10 @@ void asm_op(Opcode op, Reg reg, Operand rm)
 
     if (rm.is_register) {
         *p++ = 0xc0 | (reg & 7) << 3 | (rm.base & 7);
+    } else if (rm.base == FROM_RIP) {
+        *p++ = (reg & 7) << 3 | HAS_NO_BASE;
+        stl_le_p(p, rm.offset);
+        p += 4;
     } else {
         p = put_address(p, reg, rm);
     }

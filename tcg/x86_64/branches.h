@@ -6,9 +6,11 @@
 #ifndef QEMU_LID_TCG_X86_64_BRANCHES_H
 #define QEMU_LID_TCG_X86_64_BRANCHES_H
 
-/* Where TCG's jumps enter. Its calls enter a byte before, at a POP. */
-#define BLOCK_JUMP_ENTRY (regions_use_frame ? 21 : 1)
-/* Where regions enter. Their indirect branches take the first byte. */
+/* Where jumps enter. Calls take the first byte, unless regions use a frame. */
+#define BLOCK_JUMP_ENTRY (regions_use_frame ? 21 : regions_in_use ? 27 : 1)
+/* If they do, TCG's calls enter a byte before its jumps. */
+
+/* Where such regions enter. Their indirect branches take the first byte. */
 #define REGION_CALL_ENTRY 37
 #define REGION_JUMP_ENTRY 40
 
@@ -32,7 +34,9 @@ static inline uint32_t site_word_for(const void *site, const void *block)
     const uint8_t *opcode = site;
     bool is_call = *opcode == 0xe8;
 
-    if (regions_use_frame && opcode[-1] != TCG_SITE_PREFIX) {
+    if (!regions_use_frame) {
+        block += is_call ? 0 : BLOCK_JUMP_ENTRY;
+    } else if (opcode[-1] != TCG_SITE_PREFIX) {
         block += is_call ? REGION_CALL_ENTRY : REGION_JUMP_ENTRY;
     } else {
         block += BLOCK_JUMP_ENTRY - is_call;

@@ -67,5 +67,7 @@ int tcg_pinned_register(intptr_t offset);
 /* The guest's translator provides these. They emit at tcg_ctx->code_ptr. */
 void region_emit_stubs(void);
 void region_emit_entries(vaddr pc, bool is_region);
+/* Only if it sets region_env_bias, and so makes all calls itself. */
+void region_emit_return(void);
 
 #endif

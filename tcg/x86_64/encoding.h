@@ -10,6 +10,8 @@
 typedef int8_t Reg;
 
 #define NO_REG (-1)
+/* As a base: the end of the instruction. */
+#define FROM_RIP (-2)
 
 /* The opcode's last byte, and all that comes before it but REX.RXB. */
 typedef uint32_t Opcode;

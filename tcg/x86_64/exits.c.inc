@@ -34,7 +34,7 @@ static void tcg_out_drop_return_address(TCGContext *s)
 
 static void tcg_out_block_entry(TCGContext *s)
 {
-    if (regions_use_frame) {
+    if (regions_in_use) {
         region_emit_entries(s->gen_tb->pc, false);
     } else {
         tcg_out_drop_return_address(s);
@@ -160,7 +160,6 @@ static tcg_insn_unit *tcg_out_note_return(TCGContext *s, TCGReg sp)
     tcg_insn_unit *end;
 
     tcg_out_ring_slot(s, sp, 8);
-    tcg_out_env_bias(s);
     tcg_out_code_address(s, TCG_REG_RDX, tcg_splitwx_to_rx(s->code_ptr));
     end = s->code_ptr;
     tcg_out_modrm_sib_offset(s, OPC_MOVL_EvGv | P_REXW, TCG_REG_RDX, TCG_AREG0,
@@ -254,10 +253,15 @@ static void tcg_out_return_among_regions(TCGContext *s)
 
 static void tcg_out_return_to(TCGContext *s, TCGReg target, TCGReg sp)
 {
-    tcg_insn_unit *wanted = tcg_out_poll(s);
+    tcg_insn_unit *wanted;
 
+    if (region_env_bias) {
+        tcg_out_env_bias(s);
+        region_emit_return();
+        return;
+    }
+    wanted = tcg_out_poll(s);
     tcg_out_ring_slot(s, sp, 0);
-    tcg_out_env_bias(s);
     if (regions_use_frame) {
         tcg_out_return_among_regions(s);
     } else {

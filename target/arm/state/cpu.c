@@ -58,6 +58,6 @@ void arm_adjust_block_key(CPUARMState *env, vaddr *pc, uint64_t *cs_base,
     *pc = env->pc &= sextract64(env->pc, 0, 56);
     /* These flags never change on a plain CPU. */
     *cs_base = 0;
-    *flags |= (env->vfp.fpcr & FPCR_FZ ? ARM_MODE_FLUSHES : 0) |
+    *flags |= (env->vfp.fpcr & (FPCR_FZ | FPCR_DN) ? ARM_MODE_SOFT_FLOAT : 0) |
               (env->host.tag_faults > MAX_TAG_FAULTS ? ARM_MODE_HAS_TAGS : 0);
 }

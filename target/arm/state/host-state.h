@@ -9,7 +9,7 @@
 #include "../../native-state.h"
 
 /* Bits of a block's flags, above those that QEMU uses. */
-#define ARM_MODE_FLUSHES (1u << 30)     /* FPCR.FZ is set */
+#define ARM_MODE_SOFT_FLOAT (1u << 30)  /* FPCR.FZ or FPCR.DN is set */
 #define ARM_MODE_HAS_TAGS (1u << 31)    /* pointers have used their top byte */
 
 /* In place of packed flags, while QEMU's NF, ZF, CF and VF hold them. */
@@ -26,6 +26,7 @@ typedef struct ArmHostState {
     /* In cpu_exec(), so the host's FPU has the rounding mode and new flags. */
     bool in_guest;
     uint32_t tag_faults;
+    uint64_t zero;              /* XZR, as an operand */
 } ArmHostState;
 
 /*

@@ -364,3 +364,9 @@ bool join_branches(void)
     }
     return all_fit;
 }
+
+void region_emit_return(void)
+{
+    /* TCG's blocks have calls and returns of their own. */
+    g_assert_not_reached();
+}

@@ -1,0 +1,334 @@
+/*
+ * Branches, calls and returns, and the ways out of a region
+ *
+ * A call is the host's. Its callee notes both return addresses in the ring, in a
+ * slot that the guest's stack pointer selects.
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#include "qemu/osdep.h"
+#include "target/arm/regions/emitter.h"
+#include "tcg/x86_64/conventions.h"
+
+/* Has no effect in 64-bit code, and unlike a NOP keeps CMP and Jcc fused. */
+#define PADDING_PREFIX 0x26
+
+#define HOST_RETURN(slot) indexed(RBP, slot, 0, LINKS_OFFSET(return_ring))
+#define GUEST_RETURN(slot) displaced(HOST_RETURN(slot), 8)
+
+static void emit_jump_through(Operand pointer)
+{
+    asm_op(OP_GROUP5, GROUP5_JMP, pointer);
+}
+
+static void emit_leave_state(bool flags_are_needed)
+{
+    emit_conform((State) { .flags_are_in_env = flags_are_needed });
+    emitter.state.host_flags = FLAGS_ABSENT;
+}
+
+static void emit_leave_for_dispatcher(const Detour *detour)
+{
+    emit_leave_state(true);
+    asm_constant(RAX, detour->argument);
+    emit_jump_through(LINKS(lookup_stub));
+}
+
+/* Sets the flags for CC_L if the thread is wanted in the dispatcher. */
+static void emit_test_wanted(void)
+{
+    emit_with_constant(ARITH_CMP, false, at(RBP, NEG_OFFSET(icount_decr)), 0);
+}
+
+static void emit_poll_at(vaddr pc)
+{
+    emit_test_wanted();
+    add_detour(CC_L, emit_leave_for_dispatcher, pc);
+}
+
+void emit_poll(void)
+{
+    emit_poll_at(emitter.insn->pc);
+}
+
+void emit_replay(const Detour *detour)
+{
+    emit_leave_state(true);
+    asm_constant(RAX, detour->insn->pc);
+    emit_jump_through(LINKS(host_stubs[STUB_REPLAY]));
+}
+
+void emit_replay_if(int cc)
+{
+    add_detour(cc, emit_replay, 0);
+}
+
+static void emit_request_link(const Detour *detour)
+{
+    const uint8_t *site = detour->branch - 4 - SITE_WORD_OFFSET;
+    BlockExit record = { site - tcg_ctx->code_buf, detour->argument };
+    bool is_call = *site == OP_CALL;
+
+    g_array_append_val(block_exits, record);
+    asm_constant(is_call ? RDX : RAX, detour->argument);
+    asm_code_address(RCX, site);
+    emit_jump_through(is_call ? LINKS(host_stubs[STUB_LINK_CALL])
+                              : LINKS(link_stub));
+}
+
+static void emit_site(Opcode op, vaddr target)
+{
+    for (int i = padding_for_site(asm_here() + !!(op & OP_MAP)); i; i--) {
+        asm_imm(PADDING_PREFIX, 1);
+    }
+    add_detour_from(asm_skip_far(op), emit_request_link, target);
+}
+
+/* Every cycle of regions has such an exit. */
+static bool exit_must_poll(vaddr target)
+{
+    return target <= emitter.region->tb->pc;
+}
+
+static bool exit_must_save_flags(vaddr target)
+{
+    return emitter.state.host_flags && !emitter.state.flags_are_in_env &&
+           flags_are_needed_at(emitter.region, target);
+}
+
+static void emit_exit(vaddr target)
+{
+    emit_leave_state(exit_must_save_flags(target));
+    if (exit_must_poll(target)) {
+        emit_poll_at(target);
+    }
+    emit_site(OP_JMP, target);
+}
+
+static void emit_exit_detour(const Detour *detour)
+{
+    emit_exit(detour->argument);
+}
+
+void emit_goto(int cc, Insn *to, vaddr target)
+{
+    if (to) {
+        emit_branch_within(cc, to);
+    } else if (cc == CC_ALWAYS) {
+        emit_exit(target);
+    } else if (emitter.state.dirty || exit_must_poll(target) ||
+               exit_must_save_flags(target)) {
+        add_detour(cc, emit_exit_detour, target);
+    } else {
+        emit_site(OP_JCC | cc, target);
+    }
+}
+
+static void emit_take_branch(int cc)
+{
+    emit_goto(cc, emitter.insn->taken, emitter.insn->target);
+}
+
+static void emit_jump(void)
+{
+    /* It is the way on from this instruction. */
+}
+
+static void emit_conditional_branch(void)
+{
+    emit_prepare_branch(emitter.insn->taken);
+    emit_take_branch(emit_condition(bits(0, 4)));
+}
+
+static void emit_branch_on_zero(void)
+{
+    Operand value = x(reg_or_zero(0));
+
+    emit_prepare_branch(emitter.insn->taken);
+    clobber_flags();
+    if (value.is_register) {
+        asm_op(OP_TEST | wide(bit(31)), value.base, value);
+    } else {
+        emit_with_constant(ARITH_CMP, bit(31), value, 0);
+    }
+    emit_take_branch(bit(24) ? CC_NE : CC_E);
+}
+
+static void emit_branch_on_bit(void)
+{
+    int n = bit(31) << 5 | bits(19, 5);
+    Operand value = x(reg_or_zero(0));
+
+    emit_prepare_branch(emitter.insn->taken);
+    clobber_flags();
+    if (n >= 32) {
+        asm_op_imm(OP_BT_IMM8 | OP_W, BIT_TEST, value, n, 1);
+        emit_take_branch(bit(24) ? CC_B : CC_AE);
+    } else {
+        asm_op_imm(OP_GROUP3, 0, value, BIT(n), 4);
+        emit_take_branch(bit(24) ? CC_NE : CC_E);
+    }
+}
+
+/* All such branches of a region share their detour's code. */
+static void emit_lookup_detour(const Detour *detour)
+{
+    bool is_return = detour->argument;
+    uint8_t **code = is_return ? &emitter.to_mispredict : &emitter.to_lookup;
+
+    if (*code) {
+        stl_le_p(detour->branch - 4, *code - detour->branch);
+        return;
+    }
+    *code = asm_here();
+    if (is_return) {
+        /* This keeps the host's later returns in step. */
+        asm_op(OP_GROUP5, GROUP5_PUSH, LINKS(lookup_stub));
+        asm_bare(OP_RET);
+    } else {
+        emit_jump_through(LINKS(lookup_stub));
+    }
+}
+
+/* Leaves a LinkTarget in RCX, and compares its address with @target's. */
+static void emit_probe(Reg target, Reg scratch)
+{
+    emit_move(false, RCX, in_reg(target));
+    asm_op_imm(OP_SHIFT_IMM8, SHIFT_SHR, in_reg(RCX), LOOKUP_BITS, 1);
+    asm_op(OP_ADD, RCX, in_reg(target));
+    emit_with_constant(ARITH_AND, false, in_reg(RCX), LOOKUP_SLOTS - 1);
+    asm_load(scratch, LINKS(table));
+    asm_load(RCX, indexed(scratch, RCX, 3, 0));
+    asm_op(OP_CMP | OP_W, target, at(RCX, offsetof(LinkTarget, pc)));
+}
+
+static void emit_indirect_jump(void)
+{
+    emit_leave_state(true);
+    emit_move(true, RAX, x(reg_or_zero(5)));
+    emit_test_wanted();
+    add_detour(CC_L, emit_lookup_detour, false);
+    emit_probe(RAX, RDX);
+    add_detour(CC_NE, emit_lookup_detour, false);
+    emit_jump_through(at(RCX, offsetof(LinkTarget, jump_entry)));
+}
+
+static void emit_find_slot(Reg slot)
+{
+    emit_move(false, slot, x(SP));
+    emit_with_constant(ARITH_AND, false, in_reg(slot), RETURN_RING_MASK & ~15);
+}
+
+/* The guest's return address is in RAX. */
+void emit_note_call(Reg scratch)
+{
+    asm_store(ENV(xregs[LR]), RAX);
+    emit_find_slot(scratch);
+    asm_op(OP_POP_MEMORY, 0, HOST_RETURN(scratch));
+    asm_store(GUEST_RETURN(scratch), RAX);
+}
+
+void region_emit_entries(vaddr pc, bool is_region)
+{
+    const uint8_t *start = asm_here();
+
+    emit_note_call(RCX);
+    g_assert(asm_here() == start + BLOCK_JUMP_ENTRY);
+}
+
+static void after_call(void)
+{
+    emitter.state = (State) { .flags_are_in_env = true };
+    take_rdx();
+}
+
+/* The target is in RDX. */
+static void emit_call_by_lookup(void)
+{
+    emit_poll();
+    emit_probe(RDX, RAX);
+    asm_op(OP_CMOV | CC_NE | OP_W, RCX, LINKS(host_stubs[STUB_MISSED_CALL]));
+    asm_constant(RAX, insn_end(emitter.insn));
+    asm_op(OP_GROUP5, GROUP5_CALL, at(RCX, offsetof(LinkTarget, call_entry)));
+    after_call();
+}
+
+static void emit_indirect_call(void)
+{
+    emit_leave_state(true);
+    emit_move(true, RDX, x(reg_or_zero(5)));
+    emit_call_by_lookup();
+}
+
+static void emit_call(void)
+{
+    const Insn *insn = emitter.insn;
+
+    emit_leave_state(insn->detail.leaves_needed_flags);
+    /* A site in stored code could never be linked to a gate. */
+    if (guest_gate_is_at(insn->target)) {
+        asm_constant(RDX, insn->target);
+        emit_call_by_lookup();
+        return;
+    }
+    if (exit_must_poll(insn->target)) {
+        emit_poll();
+    }
+    asm_constant(RAX, insn_end(insn));
+    emit_site(OP_CALL, insn->target);
+    after_call();
+}
+
+static void emit_compare_with_ring(void)
+{
+    emit_find_slot(RCX);
+    asm_op(OP_CMP | OP_W, RAX, GUEST_RETURN(RCX));
+}
+
+static void emit_return_through(Operand address)
+{
+    asm_op(OP_GROUP5, GROUP5_PUSH, address);
+    asm_bare(OP_RET);
+}
+
+/* The poll also keeps a thread from returning to code that was invalidated. */
+static void emit_return(void)
+{
+    emit_leave_state(true);
+    emit_move(true, RAX, x(reg_or_zero(5)));
+    emit_test_wanted();
+    add_detour(CC_L, emit_lookup_detour, true);
+    emit_compare_with_ring();
+    add_detour(CC_NE, emit_lookup_detour, true);
+    emit_return_through(HOST_RETURN(RCX));
+}
+
+void region_emit_return(void)
+{
+    uint8_t *wanted, *missed;
+
+    emit_test_wanted();
+    wanted = asm_skip(SHORT_JCC | CC_L);
+    emit_compare_with_ring();
+    missed = asm_skip(SHORT_JNE);
+    emit_return_through(HOST_RETURN(RCX));
+    asm_land(wanted);
+    asm_land(missed);
+    emit_return_through(LINKS(lookup_stub));
+}
+
+const Pattern branch_patterns[] = {
+    { "000101 ..........................", emit_jump, FLOW(JUMP) },
+    { "100101 ..........................", emit_call, FLOW(CALL) },
+    { "01010100 ................... 0 111.", emit_jump, FLOW(JUMP) },
+    { "01010100 ................... 0 cccc", emit_conditional_branch,
+      FLOW(BRANCH) | READS_FLAGS },
+    { "x011010n ................... ttttt", emit_branch_on_zero, FLOW(BRANCH) },
+    { "b011011n bbbbb .............. ttttt", emit_branch_on_bit, FLOW(BRANCH) },
+    { "1101011 0000 11111 000000 nnnnn 00000", emit_indirect_jump,
+      FLOW(INDIRECT_JUMP) },
+    { "1101011 0001 11111 000000 nnnnn 00000", emit_indirect_call,
+      FLOW(INDIRECT_CALL) },
+    { "1101011 0010 11111 000000 nnnnn 00000", emit_return, FLOW(RETURN) },
+    { }
+};

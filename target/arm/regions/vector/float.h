@@ -1,0 +1,50 @@
+/*
+ * The shape of a floating-point instruction
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+#ifndef TARGET_ARM_REGIONS_VECTOR_FLOAT_H
+#define TARGET_ARM_REGIONS_VECTOR_FLOAT_H
+
+#include "target/arm/regions/vector/lanes.h"
+
+#define IS_DOUBLE bit(22)
+#define FLOAT_SIZE (MO_32 + IS_DOUBLE)
+
+/* The predicates of CMPPS. Only the last two signal for a quiet NaN. */
+enum {
+    IF_EQUAL = 0,
+    IF_UNORDERED = 3,
+    IF_EQUAL_OR_UNORDERED = 8,
+    IF_AT_LEAST = 13,
+    IF_GREATER = 14,
+};
+
+#define FLOAT(bits, emit, argument) { bits, emit, NEEDS_HOST_FLOAT, argument }
+
+static inline Opcode scalar_prefix(void)
+{
+    return IS_DOUBLE ? OP_F2 : OP_F3;
+}
+
+static inline Opcode packed_prefix(void)
+{
+    return IS_DOUBLE ? OP_66 : 0;
+}
+
+static inline uint64_t sign_bit(int size)
+{
+    return BIT_ULL((8 << size) - 1);
+}
+
+static inline uint64_t smallest_normal(int size)
+{
+    return size == MO_64 ? BIT_ULL(52) : BIT(23);
+}
+
+/* Lanes that the instruction ignores repeat the others, to raise no flag. */
+Reg float_operand(Operand from);
+/* Writes the destination, as wide as the instruction is. */
+void set_float(Reg value);
+
+#endif
