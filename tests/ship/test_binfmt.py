@@ -4,7 +4,7 @@
 import json
 
 import pytest
-from harness import BUILD, ROOT, compile_c
+from harness import ARM64, BUILD, ROOT, compile_c
 
 SHOW_IDS = """
 #include <stdio.h>
@@ -54,6 +54,32 @@ def test_install_run_remove(namespace, install, tmp_path):
     assert result.native("libsqlite3.so.0") > 0
 
 
+def test_arm64_programs_on_x86_64(namespace, install, tmp_path):
+    """A program of the host's needs the entry to start an arm64 one."""
+    prefix = install("x86_64")
+    (tmp_path / ".config").mkdir()
+    (tmp_path / ".config/qemu-lid.conf").write_text(f"aarch64-sysroot = {ARM64.root}\n")
+    result = namespace.run(f"""
+        binfmt() {{ {prefix}/bin/qemu-lid binfmt --guest aarch64 --mount {namespace.binfmt} "$@"; }}
+        export QEMU_TB_CACHE=off
+        grep '^:' {prefix}/lib/binfmt.d/zz-qemu-lid-aarch64.conf >{namespace.binfmt}/register
+        cp {namespace.binfmt}/qemu-lid-aarch64 from-file
+        binfmt install; binfmt status
+        cmp from-file {namespace.binfmt}/qemu-lid-aarch64
+        QEMU_REPORT=report {ARM64.root}/usr/bin/sqlite3 :memory: 'select 6 * 7'
+        cp /bin/sh hosts-sh
+        (exec -a named {ARM64.root}/bin/sh -c \\
+            'echo $0; uname -m; ./hosts-sh -c "uname -m; {ARM64.root}/bin/uname -m"')
+        binfmt remove; binfmt status || echo $?
+    """)
+    assert (result.status, result.stderr) == (0, "")
+    assert result.stdout.splitlines() == [
+        "binfmt_misc: enabled", f"interpreter: {prefix}/bin/qemu-lid-aarch64-static", "flags: POCF",
+        "42", "named", "aarch64", "x86_64", "aarch64", "binfmt_misc: not installed", "3"]
+    result.reports = [json.loads((tmp_path / "report").read_text())]
+    assert result.native("libsqlite3.so.0") > 0
+
+
 def test_kernel_that_does_not_report_the_p_flag(namespace, install):
     """Before 5.12, P only adds an argument. So leave P out, and add that by hand."""
     result = namespace.run(registering(namespace, install("x86_64")) + f"""
@@ -61,7 +87,7 @@ def test_kernel_that_does_not_report_the_p_flag(namespace, install):
         cp /usr/bin/setarch /mnt/setarch
         {namespace.exempt("/mnt/setarch")}
         old() {{ /mnt/setarch --uname-2.6 "$@"; }}
-        rule=$(grep '^:' {ROOT}/packaging/binfmt.conf.in)
+        rule=$(grep '^:' {ROOT}/packaging/binfmt-x86_64.conf.in)
         printf %s "${{rule%:*:POCF}}:/mnt/q/bin/qemu-lid-x86_64-static:OCF" \\
             >{namespace.binfmt}/register
         old /bin/sh named -c 'echo $0'
