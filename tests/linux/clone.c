@@ -52,7 +52,11 @@ static int be_killed(void *unused)
 
 static int fork_again(void *unused)
 {
+#ifdef SYS_fork
     pid_t child = syscall(SYS_fork);
+#else
+    pid_t child = syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0);
+#endif
 
     shared += 100;
     return child ? status_of(child) >> 8 : 7;
@@ -137,7 +141,7 @@ static int open_and_move(void *unused)
 
 static int open_in_thread(void *unused)
 {
-    syscall(SYS_dup2, 1, 31);
+    syscall(SYS_dup3, 1, 31, 0);
     __atomic_store_n(&shared, -1, __ATOMIC_RELEASE);
     return 0;
 }
