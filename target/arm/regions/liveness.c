@@ -11,6 +11,12 @@
 /* Instructions that are read beyond an exit. */
 #define LOOK_AHEAD 24
 
+/* A signal handler sees the flags at a fault. */
+static bool may_access_memory(uint32_t word)
+{
+    return (word & 0x0a000000) == 0x08000000 || word >> 5 == 0xd50b7420 >> 5;
+}
+
 /* A block is invalidated with any byte of its pages. */
 static bool may_read(const Region *region, vaddr pc)
 {
@@ -24,7 +30,8 @@ static bool look_ahead(const Region *region, vaddr pc, int *budget)
         uint32_t word = ldl_le_p(g2h_untagged(pc));
         const Pattern *pattern = find_pattern(word);
 
-        if (!pattern || (pattern->traits & READS_FLAGS)) {
+        if (!pattern || (pattern->traits & READS_FLAGS) ||
+            may_access_memory(word)) {
             return true;
         }
         if (pattern->traits & SETS_FLAGS) {
@@ -59,6 +66,9 @@ bool flags_are_needed_at(const Region *region, vaddr pc)
 
 static bool exit_needs_flags(const Region *region, const Insn *insn)
 {
+    if (may_access_memory(insn->detail.word)) {
+        return true;
+    }
     switch (insn->flow) {
     case FLOW_BRANCH:
         if (!insn->taken && flags_are_needed_at(region, insn->target)) {
