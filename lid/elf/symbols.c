@@ -159,6 +159,19 @@ bool lid_elf_find(const LidElf *elf, const char *name, LidElfSymbol *symbol)
     return false;
 }
 
+static bool has_undefined_import(const LidElf *elf, const char *name)
+{
+    LidElfImport import;
+    size_t cursor = 0;
+
+    while (lid_elf_next_import(elf, &cursor, &import)) {
+        if (!import.is_defined && !strcmp(import.name, name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool lid_elf_needs(const LidElf *elf, const char *name)
 {
     size_t size = strlen(name) + 1, end = SIZE_MAX;
@@ -168,6 +181,10 @@ bool lid_elf_needs(const LidElf *elf, const char *name)
     /* Undefined symbols come before the hashed ones. */
     if (read_gnu_hash(elf, &hash)) {
         end = hash.first_symbol;
+    }
+    /* The table of a program with no exports does not say where they end. */
+    if (end == 1) {
+        return has_undefined_import(elf, name);
     }
     for (size_t i = 0; i < end && symbol_exists(elf, i) &&
          READ_ENTRY(elf->symbols, i, &entry); i++) {

@@ -9,12 +9,12 @@ from passthrough.building import (
     BLAS,
     CRYPTO,
     MATH,
-    PYTHON,
     SCRIPTS,
     SQLITE,
     SSL,
     ZLIB,
     assert_native,
+    python_of,
 )
 from passthrough.debian import cpython_sqlite_suite
 
@@ -40,13 +40,14 @@ def unittest_verdicts(result):
 
 @pytest.mark.parametrize("emulator, suite", [
     case for suite in SUITES
-    for case in on_hosts(suite, quick=["x86_64"] * (suite in QUICK_SUITES))
+    for case in [*on_hosts(suite, quick=["x86_64"] * (suite in QUICK_SUITES)),
+                 pytest.param("arm_guest_libraries", suite, marks=pytest.mark.long)]
 ], indirect=["emulator"])
 def test_cpython(emulator, suite):
-    command = [*PYTHON, SCRIPTS / "suite.py", suite]
+    command = [*python_of(emulator), SCRIPTS / "suite.py", suite]
     if suite == "test_sqlite3":
         command.append(cpython_sqlite_suite())
-    expected = unittest_verdicts(emulator.direct(*command))
+    expected = unittest_verdicts(emulator.expected(*command))
     actual = emulator.run(*command)
     assert int(re.search(r"Ran (\d+)", expected[1])[1]) > 50
     assert unittest_verdicts(actual) == expected, actual.stderr[-4000:]

@@ -15,8 +15,8 @@ static int run_new_code(char *at, int value)
 {
 #ifdef __aarch64__
     /* mov w0, #value; ret */
-    memcpy(code, (uint32_t[]) { 0x52800000 | value << 5, 0xd65f03c0 }, 8);
-    __builtin___clear_cache(code, code + 8);
+    memcpy(at, (uint32_t[]) { 0x52800000 | value << 5, 0xd65f03c0 }, 8);
+    __builtin___clear_cache(at, at + 8);
 #else
     memcpy(at, (char[]) { 0xb8, value, 0, 0, 0, 0xc3 }, 6);
 #endif
