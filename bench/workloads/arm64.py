@@ -1,10 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The x86-64 guest's workloads again, as arm64 programs on an x86-64 machine."""
 
-from collections.abc import Sequence
+import functools
+import os
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from bench import OUR_BUILD
 from bench.model import (
     DEFAULTS,
     NEAR_NATIVE,
@@ -47,6 +52,17 @@ def compiling_for_arm64(workload: Workload) -> Workload:
     return replace(workload, command=command)
 
 
+@functools.cache
+def with_fetched_builds(system: System) -> Mapping[str, str]:
+    """The root has the newest security updates, and an older host library would stay unused."""
+    if system.arch != "aarch64":
+        return {}
+    store = system.directory / "native-builds"
+    subprocess.run([OUR_BUILD / "qemu-lid", "fetch", "--into", store, system.root],
+                   env=os.environ | {"QEMU_LID": "openssl,sqlite"}, stdout=sys.stderr)
+    return {"QEMU_LID_LIBS": str(store)}
+
+
 def program(name: str) -> Workload:
     return replace(again(name, faster(3), within(2.5, "native")), stock_rounds=1,
                    variants={"defaults": DEFAULTS})
@@ -56,7 +72,8 @@ def mean(name: str, workloads: Sequence[Workload], *targets: Target) -> list[Sum
     return [Summary(Row(name, "Geometric mean", targets), row_names(workloads))]
 
 
-LIBRARIES = [again(name, NEAR_NATIVE) for name in ("sqlite-shell", "rsa2048", "aes-gcm")]
+LIBRARIES = [replace(again(name, NEAR_NATIVE), environment=with_fetched_builds)
+             for name in ("sqlite-shell", "rsa2048", "aes-gcm")]
 PROGRAMS = [*map(program, ("python", "perl", "lua")), compiling_for_arm64(program("cc1"))]
 FLOAT = [again("floats", faster(5))]
 WARM_STARTS = [*(again(f"warm-{name}") for name in ("python", "bash", "perl", "git")),
