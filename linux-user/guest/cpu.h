@@ -10,6 +10,9 @@
 
 #include "cpu.h"
 
+/* Why native code could not follow the guest's pointers, or NULL. */
+const char *guest_why_no_native_calls(char **guest_environment);
+
 /* Why the guest's libm would not give the host's results, or NULL. */
 const char *guest_why_inexact(char **guest_environment);
 

@@ -81,7 +81,8 @@ static const char *why_unavailable(void)
     }
     return guest_base || reserved_va ?
            "the guest has its own address space (-B or -R), so the host's "
-           "libraries could not follow its pointers" : NULL;
+           "libraries could not follow its pointers" :
+           guest_why_no_native_calls(lid_emulator.initial_environment);
 }
 
 static bool has_lids(void)

@@ -16,6 +16,11 @@
 
 const GuestMachine *guest_machine = &guest_x86_64;
 
+const char *guest_why_no_native_calls(char **guest_environment)
+{
+    return NULL;
+}
+
 const char *guest_why_inexact(char **guest_environment)
 {
     const char *tunables = g_environ_getenv(guest_environment,

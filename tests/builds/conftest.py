@@ -2,10 +2,9 @@
 """Fixtures for the tests of builds that differ, and of fetching the ones that match."""
 
 import pytest
-from passthrough.building import Builder
+from passthrough.building import ON_ALL
+from passthrough.fixtures import build, builder, make_emulator  # noqa: F401
 from ship.conftest import tool  # noqa: F401
 
-
-@pytest.fixture(scope="session")
-def build(tmp_path_factory):
-    return Builder(tmp_path_factory.mktemp("built"))
+# A test asks for the arm64 guest too with on_all or with_all_libraries.
+emulator = pytest.fixture(make_emulator, params=ON_ALL[:2], name="emulator")

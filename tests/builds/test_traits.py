@@ -7,10 +7,9 @@ from pathlib import Path
 
 import pytest
 from builds.support import from_text, linked_to, shared
-from passthrough.building import CRYPTO, MATH, SQLITE, ZLIB, ZSTD, passes, reason
+from passthrough.building import CRYPTO, MATH, SQLITE, ZLIB, ZSTD, on_all, passes, reason
 
 HERE = Path(__file__).parent
-SYSTEM = Path("/usr/lib/x86_64-linux-gnu")
 TUNED = "libtuned.so.1"
 MAIN = """const char *tuned_side(void); void tuned_print_config(void);
           int main(void) { puts(tuned_side()); tuned_print_config(); }"""
@@ -21,7 +20,8 @@ NATIVE, EMULATED = ((0, f"{side}\n/etc/tuned/config\n", "") for side in ("host",
 def run_tuned(emulator, build, tmp_path):
     def run(*flags, guest=(), host=(), env=None):
         library = build.library(emulator, HERE / "tuned.c", guest=guest, host=host)
-        program = from_text(tmp_path / "main", MAIN, *library.link)
+        program = from_text(tmp_path / "main", MAIN, *library.link,
+                            compiler=emulator.guest.compiler())
         return emulator.run(*flags, program, env=library.env | (env or {}))
     return run
 
@@ -30,7 +30,11 @@ def run_tuned(emulator, build, tmp_path):
     "-O0 -fstack-protector-all", "-O1", "-O3 -fcf-protection", "-Os",
     "-Wl,-z,pack-relative-relocs", "-fno-plt -fno-jump-tables -Wl,-z,noseparate-code",
 ])
-def test_same_build_goes_native_however_it_was_compiled(run_tuned, flags):
+@on_all
+def test_same_build_goes_native_however_it_was_compiled(emulator, run_tuned, flags):
+    if emulator.guest.is_foreign:
+        flags = flags.replace("-fcf-protection", "-mbranch-protection=standard")
+        flags = flags.replace("-Wl,-z,pack-relative-relocs", "-O2 -march=armv8.5-a")
     result = run_tuned(guest=flags.split())
     assert result.outcome == NATIVE, result.libraries(TUNED)
     assert result.native(TUNED) == 2
@@ -45,6 +49,7 @@ def test_same_build_goes_native_however_it_was_compiled(run_tuned, flags):
     ("-DEXTRA", "in extras: only the guest has tuned_extra"),
     ("-DUNKNOWABLE", "cannot tell the guest's limits"),
 ], ids=lambda text: text.split()[0])
+@on_all
 def test_difference_is_named(run_tuned, flag, words):
     result = run_tuned(guest=[flag])
     assert result.outcome == EMULATED
@@ -61,6 +66,7 @@ def test_version_in_the_files_name(emulator, build, tmp_path):
     assert "the guest has 1.2.3, the host 1" in reason(result, TUNED)
 
 
+@on_all
 def test_newer_host_satisfies_at_least(run_tuned):
     assert run_tuned(host=["-DMINOR=10"]).outcome == NATIVE
 
@@ -76,24 +82,28 @@ def test_user_accepts_a_difference_for_one_library(run_tuned, tmp_path):
 
 
 @pytest.mark.parametrize("env, config", [({}, "/opt/own/config"), ({"TUNED_CONFIG": "x"}, "x")])
+@on_all
 def test_directory_is_bridged(run_tuned, env, config):
     assert run_tuned(guest=['-DHOME="/opt/own"'], env=env).outcome == (0, f"host\n{config}\n", "")
 
 
-def rebuilt(tmp_path, soname, old, new):
+def rebuilt(emulator, tmp_path, soname, old, new):
     """Return the words that run a program on a copy of the system's library, with one change."""
-    image = (SYSTEM / soname).read_bytes()
+    image = emulator.guest.system(f"/usr/lib/{emulator.guest.triplet}/{soname}").read_bytes()
     changed = re.sub(old, new, image)
     assert changed != image and len(changed) == len(image)
     (tmp_path / "lib").mkdir()
     (tmp_path / "lib" / soname).write_bytes(changed)
+    if emulator.guest.is_foreign:
+        return "-E", f"LD_LIBRARY_PATH={tmp_path}/lib"
     return "/usr/bin/env", f"LD_LIBRARY_PATH={tmp_path}/lib"
 
 
+@on_all
 def test_sqlite_with_other_options(emulator, tmp_path):
-    own = rebuilt(tmp_path, SQLITE, b"MAX_ATTACHED=10", b"MAX_ATTACHED=99")
-    result = passes(emulator, *own, "/usr/bin/sqlite3", ":memory:", "PRAGMA compile_options",
-                    native=[])
+    own = rebuilt(emulator, tmp_path, SQLITE, b"MAX_ATTACHED=10", b"MAX_ATTACHED=99")
+    result = passes(emulator, *own, emulator.guest.system("/usr/bin/sqlite3"), ":memory:",
+                    "PRAGMA compile_options", native=[])
     assert "only the guest has MAX_ATTACHED=99" in reason(result, SQLITE)
 
 
@@ -108,10 +118,12 @@ def test_sqlite_with_other_options(emulator, tmp_path):
     ("liblapack.so.3", "void ilaver_(int *a, int *b, int *c) { *a = 3; *b = 99; *c = 0; }",
      "older than the guest's 3.99.0"),
 ], ids=["zlib", "zstd", "lzma", "openblas", "lapack"])
+@on_all
 def test_shipped_lids_tell_builds_apart(emulator, tmp_path, soname, source, words):
-    library = shared(tmp_path / "guest" / soname, source)
+    compiler = emulator.guest.compiler()
+    library = shared(tmp_path / "guest" / soname, source, compiler=compiler)
     program = from_text(tmp_path / "main", "int main(void) { }", "-Wl,--no-as-needed",
-                        *linked_to(library))
+                        *linked_to(library), compiler=compiler)
     assert words in reason(passes(emulator, program, native=[]), soname)
 
 
@@ -136,20 +148,22 @@ def test_libm_with_other_algorithms(emulator, tmp_path, version, words):
     assert result.stdout == "0x1p-2" and words in reason(result, MATH)
 
 
+@on_all
 def test_trait_that_affects_only_some_functions(emulator, tmp_path):
     source = "".join(f"int {name}(void) {{ return SIDE; }}" for name in "fgn")
-    guest = shared(tmp_path / "guest/libpart.so", source, "-DSIDE=1")
+    compiler = emulator.guest.compiler()
+    guest = shared(tmp_path / "guest/libpart.so", source, "-DSIDE=1", compiler=compiler)
     shared(tmp_path / "host/libpart.so", source, "-DSIDE=2", compiler=emulator.host_compiler)
     (tmp_path / "part.lid").write_text("""library "libpart.so" [stateless];
         si32 f(); si32 g(); si32 n(); trait "n" [call(n), affects(f)];""")
     program = from_text(tmp_path / "main", """int f(void), g(void);
-        int main(void) { printf("%d %d", f(), g()); }""", *linked_to(guest))
+        int main(void) { printf("%d %d", f(), g()); }""", *linked_to(guest), compiler=compiler)
     result = emulator.run("-lid", "part.lid", program, env={"LD_LIBRARY_PATH": tmp_path / "host"})
     assert result.outcome == (0, "1 2", "")
 
 
 def test_openssl_reads_its_own_trust_store_and_configuration(emulator, tmp_path):
-    own = rebuilt(tmp_path, CRYPTO, b"/usr/lib/ssl", b"own/openssl1")
+    own = rebuilt(emulator, tmp_path, CRYPTO, b"/usr/lib/ssl", b"own/openssl1")
     directory = tmp_path / "own/openssl1"
     directory.mkdir(parents=True)
     assert emulator.direct("/usr/bin/openssl", "req", "-x509", "-newkey", "ed25519", "-noenc",
@@ -163,7 +177,7 @@ def test_openssl_reads_its_own_trust_store_and_configuration(emulator, tmp_path)
 
 
 def test_openssl_has_only_the_modules_that_the_guest_has(emulator, tmp_path):
-    own = rebuilt(tmp_path, CRYPTO, b"/ossl-modules", b"/none-modules")
+    own = rebuilt(emulator, tmp_path, CRYPTO, b"/ossl-modules", b"/none-modules")
     command = *own, "/usr/bin/openssl", "dgst", "-provider", "legacy", "-md4"
     expected, actual = emulator.direct(*command), emulator.run(*command)
     assert (actual.status, actual.stdout) == (expected.status, expected.stdout) == (1, "")
@@ -171,6 +185,6 @@ def test_openssl_has_only_the_modules_that_the_guest_has(emulator, tmp_path):
 
 
 def test_openssl_with_another_security_level(emulator, tmp_path):
-    own = rebuilt(tmp_path, CRYPTO, b"SECURITY_LEVEL=2", b"SECURITY_LEVEL=1")
+    own = rebuilt(emulator, tmp_path, CRYPTO, b"SECURITY_LEVEL=2", b"SECURITY_LEVEL=1")
     result = passes(emulator, *own, "/usr/bin/openssl", "version", native=[])
     assert "SECURITY_LEVEL=1" in reason(result, CRYPTO)

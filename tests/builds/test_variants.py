@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from builds.support import from_text, linked_to, shared
 from harness import LIDC, run
-from passthrough.building import CRYPTO, SQLITE, SSL, ZLIB, passes, reason
+from passthrough.building import CRYPTO, SQLITE, SSL, ZLIB, on_all, passes, reason
 
 SYSTEM = Path("/usr/lib/x86_64-linux-gnu")
 LID = """library "libsum.so.1";
@@ -20,14 +20,15 @@ def patchelf(*arguments):
     assert run(["patchelf", *arguments]).outcome == (0, "", "")
 
 
+@on_all
 def test_renamed_symbols_and_wide_integers(emulator, tmp_path):
     soname, source = "libbig_sum-r0.so", BIG_SUM + "{ return a + g; }"
-    guest = shared(tmp_path / "guest" / soname, source)
+    guest = shared(tmp_path / "guest" / soname, source, compiler=emulator.guest.compiler())
     shared(tmp_path / "host" / soname, source, compiler=emulator.host_compiler)
     (tmp_path / "sum.lid").write_text(LID)
     program = from_text(tmp_path / "main", BIG_SUM + """;
         int main(void) { printf("%lx", big_sum64_(1l << 40, 0, 0, 0, 0, 0, 1l << 33)); }""",
-                        *linked_to(guest))
+                        *linked_to(guest), compiler=emulator.guest.compiler())
     result = passes(emulator, program, flags=["-lid", "sum.lid"], native=[soname],
                     env={"LD_LIBRARY_PATH": tmp_path / "host"})
     assert result.stdout == "10200000000"

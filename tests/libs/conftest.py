@@ -6,14 +6,13 @@ import subprocess
 
 import pytest
 from harness import AARCH64_SYSROOT, BUILD, HANG_SECONDS, ROOT, compile_c, run
-from passthrough.building import Builder
+from passthrough.building import ON_ALL
+from passthrough.fixtures import build, builder, make_emulator  # noqa: F401
 
 ROOTS = ROOT / "build/import-roots"
 
-
-@pytest.fixture(scope="session")
-def build(tmp_path_factory):
-    return Builder(tmp_path_factory.mktemp("built"))
+# A test asks for the arm64 guest too with on_all or with_all_libraries.
+emulator = pytest.fixture(make_emulator, params=ON_ALL[:2], name="emulator")
 
 
 @pytest.fixture(scope="session")

@@ -1,63 +1,77 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """What the shipped LIDs add to their generated parts, seen through the emulator."""
 
+import re
+
 import pytest
 from builds.support import from_text
-from harness import ROOT, compile_c
-from passthrough.building import passes, reason
+from harness import ROOT
+from passthrough.building import on_all, passes, reason, with_all_libraries
 
 HERE = ROOT / "tests/libs"
 GMP, MPFR, XML = "libgmp.so.10", "libmpfr.so.6", "libxml2.so.2"
 
 
+@on_all
 def test_a_compressors_allocator_is_typed_and_keeps_its_identity(emulator, tmp_path):
-    program = compile_c(tmp_path / "allocators", ROOT / "tests/libs/allocators.c", "-lz", "-lbz2",
-                        "-llzma")
+    program = emulator.guest.compile(tmp_path / "allocators", HERE / "allocators.c", "-lz", "-lbz2",
+                                     "-llzma")
     result = emulator.same_as_direct(program)
     for soname in ("libz.so.1", "libbz2.so.1.0", "liblzma.so.5"):
         assert result.native(soname, "callbacks") > 0
         assert result.native(soname, "faults") == 0
 
 
+@on_all
 def test_openssl_describes_the_guests_build(emulator):
-    command = ["/usr/bin/openssl", "version", "-a"]
+    command = [emulator.guest.system("/usr/bin/openssl"), "version", "-a"]
     native = emulator.run(*command)
-    assert native.outcome == emulator.run("-lid", "none", *command).outcome
-    assert "CPUINFO: OPENSSL_ia32cap" in native.stdout
+    status, stdout, stderr = emulator.run("-lid", "none", *command).outcome
+    # On Arm only the constructor looks for the CPU's features, and it does not run.
+    assert native.outcome == (status, re.sub(r"armcap=\w+", "armcap=0x0", stdout), stderr)
+    assert "CPUINFO: OPENSSL_" in native.stdout
     assert native.native("libcrypto.so.3") > 0
 
 
 @pytest.mark.parametrize("case, native, has_callbacks", [
     ("numbers", [GMP, MPFR], True), ("divide", [GMP], False), ("trees", [XML], True),
     ("events", [XML], True), ("formats", [XML], True)])
+@with_all_libraries
 def test_hooks_and_handlers(emulator, build, case, native, has_callbacks):
-    program = build.program(HERE / "hooks.c", "-I/usr/include/libxml2", "-lxml2", "-lmpfr", "-lgmp")
+    program = build.program(HERE / "hooks.c", f"-I{emulator.guest.system('/usr/include/libxml2')}",
+                            "-lxml2", "-lmpfr", "-lgmp")
     result = passes(emulator, program, case, native=native)
     for soname in native:
         assert (result.native(soname, "callbacks") > 0) == has_callbacks
         assert result.native(soname, "faults") == 0 or case == "formats"
 
 
+@with_all_libraries
 def test_a_hook_that_is_not_set_costs_no_callback(emulator):
-    result = passes(emulator, "/usr/bin/xmllint", "-", stdin=f"<a>{'<b/>' * 99}</a>", native=[XML])
+    result = passes(emulator, emulator.guest.system("/usr/bin/xmllint"), "-",
+                    stdin=f"<a>{'<b/>' * 99}</a>", native=[XML])
     assert result.native(XML, "callbacks") == 1  # the program's loader of entities
 
 
+@with_all_libraries
 def test_long_double_keeps_mpfr_and_gmp_emulated(emulator, tmp_path):
     program = from_text(tmp_path / "main", """#include <mpfr.h>
         int main(void) { mpfr_t x; mpfr_set_emax(9); mpfr_init(x); mpfr_set_ld(x, 1e3L, MPFR_RNDN);
-                         mpfr_printf("%Rg %d", x, !!mpfr_overflow_p()); }""", "-lmpfr", "-lgmp")
+                         mpfr_printf("%Rg %d", x, !!mpfr_overflow_p()); }""", "-lmpfr", "-lgmp",
+                        compiler=emulator.guest.compiler())
     result = emulator.same_as_direct(program)
     assert result.stdout == "inf 1"
     assert "mpfr_set_ld" in reason(result, MPFR) and "mpfr_set_ld" in reason(result, GMP)
 
 
 @pytest.mark.parametrize("engine", ["jit", "interpreter"])
+@with_all_libraries
 def test_a_match_calls_out_and_is_interrupted(emulator, build, engine):
     program = build.program(HERE / "matching.c", "-lpcre2-8")
     assert "callout 7 at 5" in passes(emulator, program, engine, native=["libpcre2-8.so.0"]).stdout
 
 
+@with_all_libraries
 def test_a_logging_function_in_a_struct_gets_its_va_list(emulator, build):
     program = build.program(HERE / "encoder-log.c", "-lx264")
     result = passes(emulator, program, flags=["-lid", "x264"], native=["libx264.so.164"])

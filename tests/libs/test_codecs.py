@@ -6,8 +6,8 @@ import math
 import shlex
 
 import pytest
-from harness import ROOT, compile_c, run
-from passthrough.building import assert_native, passes
+from harness import ROOT, run
+from passthrough.building import assert_native, passes, with_all_libraries
 from passthrough.debian import KEYRING
 
 from bench import inputs
@@ -116,11 +116,20 @@ def files(tmp_path_factory):
     return directory
 
 
-@pytest.mark.parametrize("case", CASES)
+# These use a shell, whose children stock QEMU would run directly.
+SCRIPTED = "brotli", "unbrotli", "x264", "opj_compress"
+
+
+@pytest.mark.parametrize("emulator, case", [
+    *((host, case) for case in CASES for host in ("x86_64", "aarch64")),
+    *(pytest.param("arm_guest_libraries", case, marks=pytest.mark.long)
+      for case in CASES if case not in SCRIPTED),
+], indirect=["emulator"])
 def test_real_program(emulator, files, case):
     soname, lid, command = CASES[case]
     program, *arguments = shlex.split(command)
-    result = emulator.same_as_direct(f"/usr/bin/{program}", *arguments, native=[soname], cwd=files,
+    result = emulator.same_as_direct(emulator.guest.system(f"/usr/bin/{program}"), *arguments,
+                                     native=[soname], cwd=files,
                                      flags=["-lid", "auto", "-lid", lid] if lid else [])
     assert result.stdout or "cut" in case
 
@@ -144,6 +153,8 @@ def test_real_program_that_rounds(emulator, files, case):
     assert math.dist(actual, expected) <= tolerance * math.hypot(*expected)
 
 
+@with_all_libraries
 def test_errors_leave_by_longjmp(emulator, tmp_path):
-    program = compile_c(tmp_path / "errors", ROOT / "tests/libs/image-errors.c", "-ljpeg", "-lpng")
+    program = emulator.guest.compile(tmp_path / "errors", ROOT / "tests/libs/image-errors.c",
+                                     "-ljpeg", "-lpng")
     assert passes(emulator, program, native=[JPEG, PNG]).stdout.count("Not a") == 3

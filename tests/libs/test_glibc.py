@@ -4,9 +4,10 @@
 from array import array
 
 import pytest
-from harness import ROOT, compile_c
+from harness import ROOT
 
 from libs.described import described
+from passthrough.building import on_all
 
 SWEEP = [ROOT / "tests/libs/libm-sweep.c", ROOT / "lid/exact/exp-ties.c"]
 LETTERS = {"void": "v", "f64": "d", "f32": "f", "si32": "i", "pointer, out f64": "D",
@@ -52,9 +53,17 @@ def test_inexact_functions_keep_errno_and_flags(on_every_glibc):
         assert not any(LOSES_STATE in series for series in results.values()), function
 
 
+@on_all
 def test_exponentials_of_ties_are_the_guests(emulator, tmp_path):
-    program = compile_c(tmp_path / "ties", ROOT / "tests/libs/exp-ties.c", "-lm")
+    program = emulator.guest.compile(tmp_path / "ties", ROOT / "tests/libs/exp-ties.c", "-lm")
     emulator.same_as_direct(program, native=["libm.so.6"])
+
+
+@pytest.mark.parametrize("count", [5000, pytest.param(300_000, marks=pytest.mark.long)])
+def test_an_arm64_guest_gets_its_own_bits(arm_guest, tmp_path, count):
+    program = arm_guest.guest.compile(tmp_path / "sweep", f"-iquote{ROOT}", *SWEEP, "-lm")
+    result = arm_guest.same_as_direct(program, count, *shapes("libm"))
+    assert result.native("libm.so.6") > count * len(shapes("libm")) / 3
 
 
 def test_string_routines_agree(on_every_glibc):
@@ -64,7 +73,8 @@ def test_string_routines_agree(on_every_glibc):
     assert set(outputs.values()) == {outputs["bookworm-amd64"]}
 
 
+@on_all
 def test_string_routines_under_the_emulator(emulator, tmp_path):
-    program = compile_c(tmp_path / "sweep", ROOT / "tests/libs/string-sweep.c")
+    program = emulator.guest.compile(tmp_path / "sweep", ROOT / "tests/libs/string-sweep.c")
     emulator.same_as_direct(program, *described("libc")["libc.so.6"], "memcmp", "strcmp",
                             "strncmp", native=["libc.so.6"])

@@ -19,6 +19,7 @@ LZMA, MATH, SQLITE, SSL = "liblzma.so.5", "libm.so.6", "libsqlite3.so.0", "libss
 PROBE, WHICH, ZLIB, ZSTD = "libprobe.so.1", "libwhich.so.1", "libz.so.1", "libzstd.so.1"
 X86_FLAGS = "-mavx2", "-mcx16", "-mno-red-zone", "-fcf-protection=none"
 
+on_all = pytest.mark.parametrize("emulator", ON_ALL, indirect=True)
 x86_guest_only = pytest.mark.parametrize("emulator", ON_ALL[:2], indirect=True)
 # For arm64 that takes a large root of its own.
 WITH_ALL_LIBRARIES = *ON_ALL[:2], pytest.param("arm_guest_libraries", marks=pytest.mark.long)

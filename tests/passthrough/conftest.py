@@ -2,7 +2,10 @@
 """Fixtures for the tests of library passthrough."""
 
 import pytest
-from passthrough.fixtures import build, builder, emulator  # noqa: F401
+from passthrough.building import ON_ALL
+from passthrough.fixtures import build, builder, make_emulator  # noqa: F401
+
+emulator = pytest.fixture(make_emulator, params=ON_ALL, name="emulator")
 
 
 @pytest.fixture

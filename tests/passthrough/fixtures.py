@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 from harness import ARM64, Emulator
-from passthrough.building import ON_ALL, Builder
+from passthrough.building import Builder
 from passthrough.debian import root_with_all_libraries
 
 
@@ -16,8 +16,7 @@ class ArmGuest(Emulator):
         return super().direct(*command, env={"QEMU_LID_ACCEPT": "openssl"} | (env or {}), **options)
 
 
-@pytest.fixture(params=ON_ALL)
-def emulator(request, tmp_path, machines):
+def make_emulator(request, tmp_path, machines):
     kernel = request.config.getoption("--arm-kernel")
     if request.param == "arm_guest":
         return ArmGuest("x86_64", tmp_path, guest=ARM64)

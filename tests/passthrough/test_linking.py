@@ -177,7 +177,8 @@ def damaged(image, generator):
 
 
 def test_malformed_libraries(emulator, build, tmp_path):
-    which = build.library(emulator, "which.c", *GNU_EXTENSIONS)
+    which = build.library(emulator, "which.c", *GNU_EXTENSIONS,
+                          guest=["-Wl,-z,separate-code,-z,max-page-size=4096"])
     generator = random.Random(1)
     names = [f"{number}.so" for number in range(400)]
     for name in names:

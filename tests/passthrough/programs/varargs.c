@@ -16,6 +16,17 @@ static void variadic_calls(void)
     SHOW_TEXT(probe_format_untyped(PROBE_MANY_INTEGERS));
 }
 
+/* With fewer registers than the caller's, a list is copied and merged. */
+static void long_lists(void)
+{
+#define TEN(n) n##0, n##1, n##2, n##3, n##4, n##5, n##6, n##7, n##8, n##9
+#define TEN_TIMES(s) s s s s s s s s s s
+    SHOW_TEXT(probe_format_via(TEN_TIMES("%g ") TEN_TIMES("%d "),
+                               TEN(1.), TEN(2)));
+    SHOW_TEXT(probe_format_via(TEN_TIMES("%d %d %d %d %d "),
+                               TEN(1), TEN(2), TEN(3), TEN(4), TEN(5)));
+}
+
 static void format_twice(const char *format, ...)
 {
     va_list arguments, copy;
@@ -55,6 +66,7 @@ static void list_passed_back(void)
 int main(int argc, char **argv)
 {
     RUN(variadic_calls);
+    RUN(long_lists);
     RUN(partly_used_list);
     RUN(variadic_callbacks);
     RUN(list_passed_back);
