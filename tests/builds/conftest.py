@@ -8,3 +8,9 @@ from ship.conftest import tool  # noqa: F401
 
 # A test asks for the arm64 guest too with on_all or with_all_libraries.
 emulator = pytest.fixture(make_emulator, params=ON_ALL[:2], name="emulator")
+
+
+@pytest.fixture
+def any_emulator(emulator):
+    """The tool goes with the test's own emulator."""
+    return emulator
