@@ -21,7 +21,8 @@
 /* Regions must compute this without changing the flags. */
 static inline unsigned lookup_hash(uint64_t pc)
 {
-    return (pc + (pc >> LOOKUP_BITS)) % LOOKUP_SLOTS;
+    /* The guest that has a bias also has instructions of four bytes. */
+    return (region_env_bias ? pc / 4 : pc + (pc >> LOOKUP_BITS)) % LOOKUP_SLOTS;
 }
 
 /* A site is JMP, Jcc or CALL with a 32-bit displacement, the word to patch. */

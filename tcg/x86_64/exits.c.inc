@@ -113,8 +113,12 @@ static void tcg_out_jump_direct(TCGContext *s, uint64_t target)
 static void tcg_out_hash(TCGContext *s, TCGReg slot, TCGReg target)
 {
     tcg_out_mov(s, TCG_TYPE_I32, slot, target);
-    tcg_out_shifti(s, SHIFT_SHR, slot, LOOKUP_BITS);
-    tgen_arithr(s, ARITH_ADD, slot, target);
+    if (region_env_bias) {
+        tcg_out_shifti(s, SHIFT_SHR, slot, 2);
+    } else {
+        tcg_out_shifti(s, SHIFT_SHR, slot, LOOKUP_BITS);
+        tgen_arithr(s, ARITH_ADD, slot, target);
+    }
     tgen_arithi(s, ARITH_AND, slot, LOOKUP_SLOTS - 1, 0);
 }
 

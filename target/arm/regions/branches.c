@@ -194,11 +194,9 @@ static void emit_lookup_detour(const Detour *detour)
 static void emit_probe(Reg target, Reg scratch)
 {
     emit_move(false, RCX, in_reg(target));
-    asm_op_imm(OP_SHIFT_IMM8, SHIFT_SHR, in_reg(RCX), LOOKUP_BITS, 1);
-    asm_op(OP_ADD, RCX, in_reg(target));
-    emit_with_constant(ARITH_AND, false, in_reg(RCX), LOOKUP_SLOTS - 1);
+    emit_with_constant(ARITH_AND, false, in_reg(RCX), (LOOKUP_SLOTS - 1) * 4);
     asm_load(scratch, LINKS(table));
-    asm_load(RCX, indexed(scratch, RCX, 3, 0));
+    asm_load(RCX, indexed(scratch, RCX, 1, 0));
     asm_op(OP_CMP | OP_W, target, at(RCX, offsetof(LinkTarget, pc)));
 }
 
