@@ -144,8 +144,13 @@ static void gen_plain_system_call(DisasContext *s)
 /* After each instruction. */
 static void end_block_if_due(DisasContext *s, CPUARMState *env)
 {
+    const uint32_t write_fpsr = 0xd51b4420;
     vaddr pc = s->base.pc_next;
 
+    if ((s->base.tb->flags & ARM_MODE_FLUSHES) &&
+        (s->insn & ~31) == write_fpsr) {
+        s->base.is_jmp = DISAS_UPDATE_EXIT;
+    }
     if (s->base.is_jmp != DISAS_NEXT ||
         !translator_is_same_page(&s->base, pc)) {
         return;

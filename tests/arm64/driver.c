@@ -22,6 +22,8 @@
 #define CASE_WORDS 128
 #define CODE 0x20000000
 #define DATA ((uint64_t *)0x10000000)
+/* No random stack pointer is near it. */
+#define STACK ((void *)0x5a5a5a5a0000)
 #define DATA_WORDS 1024
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -42,7 +44,8 @@ static const uint64_t doubles[] = {
 static const uint32_t singles[] = {
     0, 1, 0x007fffff, 0x00800000, 0x00800001, 0x3f000000, 0x3f7fffff,
     0x3f800000, 0x3fc00000, 0x40200000, 0x4effffff, 0x4f000000, 0x4f800000,
-    0x5f000000, 0x7f7fffff, 0x7f800000, 0x7f800123, 0x7fc00000, 0x7fc00456,
+    0x5f000000, 0x387fe000, 0x477ff000,
+    0x7f7fffff, 0x7f800000, 0x7f800123, 0x7fc00000, 0x7fc00456,
 };
 
 static uint64_t seed, digest;
@@ -115,7 +118,8 @@ static void note_state(mcontext_t *m, struct fpsimd_context *fp)
 static void choose_state(mcontext_t *m, struct fpsimd_context *fp)
 {
     static const uint32_t controls[] = {
-        0, 0, 0, 0, 0, 0, 0, 1 << 22, 2 << 22, 3 << 22, 1 << 24, 1 << 25,
+        0, 0, 0, 0, 0, 0, 0, 1 << 22, 2 << 22, 3 << 22, 1 << 24, 1 << 24,
+        1 << 24, 5 << 22, 1 << 25, 1 << 26, 1 << 19,
     };
 
     seed = this_case << 20 | this_round;
@@ -131,7 +135,7 @@ static void choose_state(mcontext_t *m, struct fpsimd_context *fp)
     m->pc = CODE + this_case * CASE_WORDS * 4;
     m->pstate = random64() & 0xf0000000;
     fp->fpcr = controls[random64() % COUNT(controls)];
-    fp->fpsr = random64() % 4 ? 0 : 0x10;
+    fp->fpsr = random64() % 4 < (fp->fpcr ? 1 : 3) ? 0 : 0x10;
 }
 
 static void switch_case(int number, siginfo_t *info, void *context)
@@ -160,10 +164,16 @@ static void switch_case(int number, siginfo_t *info, void *context)
     choose_state(m, fp);
 }
 
+static int map_memory(void *at, size_t size)
+{
+    return mmap(at, size, PROT_READ | PROT_WRITE,
+                MAP_PRIVATE | MAP_FIXED | MAP_ANONYMOUS, -1, 0) == at;
+}
+
 int main(int argc, char **argv)
 {
     static const int signals[] = { SIGTRAP, SIGILL, SIGSEGV, SIGBUS };
-    static char stack[1 << 16];
+    const stack_t stack = { .ss_sp = STACK, .ss_size = 1 << 16 };
     struct sigaction action = {
         .sa_sigaction = switch_case, .sa_flags = SA_SIGINFO | SA_ONSTACK,
     };
@@ -173,8 +183,8 @@ int main(int argc, char **argv)
     if (fstat(fd, &file) ||
         mmap((void *)CODE, file.st_size, PROT_READ | PROT_EXEC,
              MAP_PRIVATE | MAP_FIXED, fd, 0) == MAP_FAILED ||
-        mmap(DATA, DATA_WORDS * 8, PROT_READ | PROT_WRITE,
-             MAP_PRIVATE | MAP_FIXED | MAP_ANONYMOUS, -1, 0) == MAP_FAILED) {
+        !map_memory(DATA, DATA_WORDS * 8) ||
+        !map_memory(STACK, stack.ss_size)) {
         perror(argv[1]);
         return 1;
     }
@@ -182,7 +192,7 @@ int main(int argc, char **argv)
     is_verbose = argc > 3;
     this_case = is_verbose ? atoi(argv[3]) : 0;
     end_case = is_verbose ? this_case + 1 : file.st_size / CASE_WORDS / 4;
-    sigaltstack(&(stack_t) { .ss_sp = stack, .ss_size = sizeof(stack) }, NULL);
+    sigaltstack(&stack, NULL);
     for (size_t i = 0; i < COUNT(signals); i++) {
         sigaction(signals[i], &action, NULL);
     }

@@ -24,11 +24,13 @@ typedef struct Matcher {
     const Pattern *pattern;
 } Matcher;
 
+/* A row of the floats' keeps their scalar class from all later tables. */
 static const Pattern *const tables[] = {
     branch_patterns, arithmetic_patterns, bit_patterns, memory_patterns,
     atomic_patterns, system_patterns, vector_memory_patterns,
-    vector_move_patterns, vector_integer_patterns, vector_widening_patterns,
-    vector_shift_patterns, conversion_patterns, float_patterns, crypto_patterns,
+    vector_move_patterns, conversion_patterns, float_patterns,
+    vector_integer_patterns, vector_widening_patterns, vector_shift_patterns,
+    crypto_patterns,
 };
 
 static Matcher matcher_for(const Pattern *pattern)

@@ -90,6 +90,8 @@ bool emit_on_trial(CPUARMState *env, Insn *insn)
     uint8_t *code = asm_here();
 
     begin(env);
+    /* This mode needs the most temporaries. */
+    emitter.flushes = true;
     tcg_ctx->code_ptr = bin;
     emit_insn(insn);
     tcg_ctx->code_ptr = code;
@@ -147,6 +149,7 @@ int region_emit(Region *region)
     begin(cpu_env(region->cpu));
     emitter.region = region;
     emitter.is_parallel = tb_cflags(region->tb) & CF_PARALLEL;
+    emitter.flushes = region->tb->flags & ARM_MODE_FLUSHES;
     choose_vector_homes(region);
 
     region_begin_row(region->tb->pc, 0);

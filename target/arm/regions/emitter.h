@@ -85,7 +85,7 @@ struct Detour {
 typedef struct Emitter {
     Region *region;             /* NULL during a trial */
     CPUARMState *env;
-    bool is_parallel;
+    bool is_parallel, flushes;
     Insn *insn;
     uint32_t word;
     State state;

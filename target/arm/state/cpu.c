@@ -48,6 +48,17 @@ void arm_leave_guest(CPUState *cpu)
     env->host.in_guest = false;
 }
 
+static uint32_t float_mode(CPUARMState *env)
+{
+    if (likely(!(env->vfp.fpcr & (FPCR_FZ | FPCR_DN | FPCR_AHP)))) {
+        return 0;
+    }
+    /* A result that Arm would flush is inexact on the host. */
+    return !(env->vfp.fpcr & (FPCR_DN | FPCR_AHP)) &&
+           (vfp_get_fpsr(env) & FPSR_IXC) ? ARM_MODE_FLUSHES
+                                          : ARM_MODE_SOFT_FLOAT;
+}
+
 void arm_adjust_block_key(CPUARMState *env, vaddr *pc, uint64_t *cs_base,
                           uint32_t *flags)
 {
@@ -58,6 +69,6 @@ void arm_adjust_block_key(CPUARMState *env, vaddr *pc, uint64_t *cs_base,
     *pc = env->pc &= sextract64(env->pc, 0, 56);
     /* These flags never change on a plain CPU. */
     *cs_base = 0;
-    *flags |= (env->vfp.fpcr & (FPCR_FZ | FPCR_DN) ? ARM_MODE_SOFT_FLOAT : 0) |
+    *flags |= float_mode(env) |
               (env->host.tag_faults > MAX_TAG_FAULTS ? ARM_MODE_HAS_TAGS : 0);
 }

@@ -9,7 +9,8 @@
 #include "../../native-state.h"
 
 /* Bits of a block's flags, above those that QEMU uses. */
-#define ARM_MODE_SOFT_FLOAT (1u << 30)  /* FPCR.FZ or FPCR.DN is set */
+#define ARM_MODE_FLUSHES (1u << 29)     /* FPCR.FZ is set */
+#define ARM_MODE_SOFT_FLOAT (1u << 30)  /* TCG does all floating point */
 #define ARM_MODE_HAS_TAGS (1u << 31)    /* pointers have used their top byte */
 
 /* In place of packed flags, while QEMU's NF, ZF, CF and VF hold them. */

@@ -1,7 +1,7 @@
 /*
  * Conversions between floating-point numbers and integers, and rounding
  *
- * TCG replays those whose result is out of range.
+ * TCG replays those whose result is at the edge of its range.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -12,12 +12,53 @@
 enum {
     TO_NEAREST, DOWNWARD, UPWARD, TOWARD_ZERO, BY_MODE,
     WITHOUT_INEXACT = 8,
+    TIES_AWAY = 16,             /* which it lacks */
 };
+
+/* The high 32 bits of 2 ** @exponent. */
+static uint32_t top_of_power(int exponent)
+{
+    return IS_DOUBLE ? (1023 + exponent) << 20 : (127 + exponent) << 23;
+}
+
+static Operand power_of_two(int exponent)
+{
+    return v_repeated(FLOAT_SIZE,
+                      (uint64_t)top_of_power(exponent) << 32 * IS_DOUBLE);
+}
 
 static void emit_round(Reg result, Reg value, int how)
 {
     vop_imm(ROUNDPS + IS_DOUBLE + 2 * IS_SCALAR, result, IS_SCALAR ? value : 0,
             in_reg(value), how);
+}
+
+/* Every step is exact. */
+static Reg rounded_with_ties_away(Reg value)
+{
+    Operand sign = v_repeated(FLOAT_SIZE, sign_bit(FLOAT_SIZE));
+    Reg signs = computed(PAND, value, sign);
+    Reg rest = computed(PXOR, value, in_reg(signs));
+    Reg whole = v_temp(), finite = v_temp();
+
+    emit_round(whole, rest, TOWARD_ZERO | WITHOUT_INEXACT);
+    /* As integers, so that an infinity or a NaN raises no flag. */
+    v_move(finite, power_of_two(64));
+    vop(lanewise(LANE_GREATER, FLOAT_SIZE), finite, finite, in_reg(rest));
+    vop(PAND, rest, rest, in_reg(finite));
+    vop(PAND, finite, finite, in_reg(whole));
+    vop(SUBP | scalar_prefix(), rest, rest, in_reg(finite));
+    vop_imm(CMPP | scalar_prefix(), rest, rest, power_of_two(-1), IF_AT_LEAST);
+    vop(PAND, rest, rest, power_of_two(0));
+    vop(ADDP | scalar_prefix(), whole, whole, in_reg(rest));
+    vop(POR, signs, signs, in_reg(whole));
+    v_release(rest);
+    return signs;
+}
+
+static void emit_round_ties_away(void)
+{
+    set_float(rounded_with_ties_away(float_operand(v(RN))));
 }
 
 static void emit_round_to_integral(void)
@@ -28,45 +69,75 @@ static void emit_round_to_integral(void)
     set_float(result);
 }
 
-/* The high 32 bits of 2 ** @exponent. */
-static uint32_t top_of_power(int exponent)
+static bool makes_unsigned(void)
 {
-    return IS_DOUBLE ? (1023 + exponent) << 20 : (127 + exponent) << 23;
+    return bit(30) ? IS_UNSIGNED : bit(16);
+}
+
+static bool makes_wide(void)
+{
+    return bit(30) ? IS_DOUBLE : bit(31);
+}
+
+/* RAX has the top of the number, and the argument is its register. */
+static void emit_saturate(const Detour *detour)
+{
+    int magnitude_bits = (32 << makes_wide()) - !makes_unsigned();
+    uint64_t most = MAKE_64BIT_MASK(0, magnitude_bits);
+
+    emit_with_constant(ARITH_AND, false, in_reg(RAX), INT32_MAX);
+    emit_with_constant(ARITH_CMP, false, in_reg(RAX),
+                       top_of_power(magnitude_bits));
+    emit_replay_if(CC_BE);
+    /* This raises the invalid flag. */
+    vop(CVT_TO_INT | scalar_prefix(), RAX, 0, v_constant(-1, -1));
+    vop(UCOMIS | packed_prefix(), detour->argument, 0, v_constant(0, 0));
+    asm_constant(RAX, most);
+    asm_constant(RCX, makes_unsigned() ? 0 : most + 1);
+    asm_op(OP_CMOV | CC_B | OP_W, RAX, in_reg(RCX));
+    asm_op(OP_CMOV | CC_P | OP_W, RAX, ENV(host.zero));
+    emit_come_back(detour);
 }
 
 /* Leaves the integer in RAX. */
-static void emit_to_integer(bool is_unsigned, bool is_wide, int how)
+static void emit_to_integer(int how)
 {
-    uint32_t limit = top_of_power(is_wide ? 63 : 31 + is_unsigned);
-    Reg value = v_reg(RN);
+    uint32_t limit = top_of_power(makes_wide() ? 63 : 31 + makes_unsigned());
+    Reg value = float_operand(v(RN));
+    Detour *large;
 
     clobber_flags();
     vop_imm(PEXTRD, value, 0, in_reg(RAX), IS_DOUBLE);
-    if (!is_unsigned) {
+    if (!makes_unsigned()) {
         emit_with_constant(ARITH_AND, false, in_reg(RAX), INT32_MAX);
     }
     /* What is just below the limit may round up to it. */
     emit_with_constant(ARITH_CMP, false, in_reg(RAX), limit - 1);
-    emit_replay_if(CC_AE);
-    if (how != TOWARD_ZERO) {
+    large = add_detour(CC_AE, emit_saturate, value);
+    if (how == TIES_AWAY) {
+        /* This is for the inexact flag. */
+        vop(CVT_TO_INT | scalar_prefix() | OP_W, RAX, 0, in_reg(value));
+        value = rounded_with_ties_away(value);
+    } else if (how != TOWARD_ZERO) {
         Reg rounded = v_temp();
 
         emit_round(rounded, value, how);
         value = rounded;
     }
-    vop(CVT_TO_INT | scalar_prefix() | wide(is_wide || is_unsigned), RAX, 0,
-        in_reg(value));
+    vop(CVT_TO_INT | scalar_prefix() | wide(makes_wide() || makes_unsigned()),
+        RAX, 0, in_reg(value));
+    large->back = asm_here();
 }
 
 static void emit_to_general(void)
 {
-    emit_to_integer(bit(16), bit(31), argument());
+    emit_to_integer(argument());
     x_set(reg_or_zero(0), RAX);
 }
 
 static void emit_to_integer_in_vector(void)
 {
-    emit_to_integer(IS_UNSIGNED, IS_DOUBLE, TOWARD_ZERO);
+    emit_to_integer(TOWARD_ZERO);
     v_set(RD, computed(MOVD_IN | wide(IS_DOUBLE), 0, in_reg(RAX)));
 }
 
@@ -129,11 +200,10 @@ static void emit_from_general(void)
 static void emit_from_fixed_point(void)
 {
     Reg result = from_integer(x(reg_or_zero(5)), bit(16), bit(31));
-    uint64_t scale = top_of_power((int)bits(10, 6) - 64);
 
     refuse_if(!bit(31) && !bit(15));
     vop(MULP | scalar_prefix(), result, result,
-        v_constant(scale << 32 * IS_DOUBLE, 0));
+        power_of_two((int)bits(10, 6) - 64));
     v_set(RD, result);
 }
 
@@ -157,33 +227,48 @@ static void emit_doubles_from_integers(void)
 
 static void emit_singles_from_integers(void)
 {
-    set_float(computed(CVTDQ2PS, 0, in_reg(float_operand(v(RN)))));
+    set_float(computed(CVTDQ2PS, 0, in_reg(lanes_in_use(v(RN)))));
 }
 
+/* The argument is the size of the source, in these two. */
 static void emit_widen(void)
 {
+    int size = argument();
     Reg value = v_reg(RN);
 
-    if (IS_SCALAR) {
-        v_set(RD, computed(CVT_SIZE | OP_F3, v_zero(), in_reg(value)));
-        return;
+    if (size == MO_32) {
+        emit_refuse_denormals(in_reg(value), size);
     }
-    if (bit(30)) {
+    if (IS_SCALAR) {
+        value = computed(PAND, value,
+                         v_constant(MAKE_64BIT_MASK(0, 8 << size), 0));
+    } else if (bit(30)) {
         value = computed(PUNPCKHQDQ, value, in_reg(value));
     }
-    v_set(RD, computed(CVT_SIZE, 0, in_reg(value)));
+    v_set(RD, computed(size == MO_32 ? CVT_SIZE : CVTPH2PS, 0, in_reg(value)));
 }
 
-/* Arm finds underflow before it rounds. */
 static void emit_narrow_float(void)
 {
-    Reg result = IS_SCALAR ? computed(CVT_SIZE | OP_F2, v_zero(), v(RN))
-                           : computed(CVT_SIZE | OP_66, 0, v(RN));
-    Reg least = computed(PAND, result, v_repeated(MO_32, INT32_MAX));
+    int size = argument() - 1;
+    Reg value = v_reg(RN), result = v_temp(), least = v_temp();
 
+    emit_refuse_denormals(in_reg(value), size + 1);
+    if (IS_SCALAR) {
+        vop(PAND, result, value, v_constant(MAKE_64BIT_MASK(0, 16 << size), 0));
+        value = result;
+    }
+    if (size == MO_32) {
+        vop(CVT_SIZE | OP_66, result, 0, in_reg(value));
+        emit_refuse_denormals(in_reg(result), size);
+    } else {
+        vop_imm(CVTPS2PH, value, 0, in_reg(result), BY_MODE);
+    }
+    /* Arm finds underflow before it rounds. */
     clobber_flags();
-    vop(lanewise(LANE_EQUAL, MO_32), least, least,
-        v_repeated(MO_32, smallest_normal(MO_32)));
+    vop(PAND, least, result, v_repeated(size, sign_bit(size) - 1));
+    vop(lanewise(LANE_EQUAL, size), least, least,
+        v_repeated(size, smallest_normal(size)));
     vop(PTEST, least, 0, in_reg(least));
     emit_replay_if(CC_NE);
     if (IS_SCALAR) {
@@ -202,6 +287,7 @@ const Pattern conversion_patterns[] = {
     FLOAT("x00 11110 0s1 1000u 000000 nnnnn ddddd", emit_to_general, DOWNWARD),
     FLOAT("x00 11110 0s1 1100u 000000 nnnnn ddddd", emit_to_general,
           TOWARD_ZERO),
+    FLOAT("x00 11110 0s1 0010u 000000 nnnnn ddddd", emit_to_general, TIES_AWAY),
     FLOAT("01u 11110 1s1 00001 101110 nnnnn ddddd", emit_to_integer_in_vector,
           0),
     FLOAT("0q0 01110 101 00001 101110 nnnnn ddddd", emit_lanes_to_integers, 0),
@@ -215,10 +301,14 @@ const Pattern conversion_patterns[] = {
     FLOAT("0q0 01110 001 00001 110110 nnnnn ddddd", emit_singles_from_integers,
           0),
 
-    FLOAT("000 11110 001 00010 110000 nnnnn ddddd", emit_widen, 0),
-    FLOAT("0q0 01110 011 00001 011110 nnnnn ddddd", emit_widen, 0),
-    FLOAT("000 11110 011 00010 010000 nnnnn ddddd", emit_narrow_float, 0),
-    FLOAT("0q0 01110 011 00001 011010 nnnnn ddddd", emit_narrow_float, 0),
+    FLOAT("000 11110 001 00010 110000 nnnnn ddddd", emit_widen, MO_32),
+    FLOAT("000 11110 111 00010 010000 nnnnn ddddd", emit_widen, MO_16),
+    FLOAT("0q0 01110 011 00001 011110 nnnnn ddddd", emit_widen, MO_32),
+    FLOAT("0q0 01110 001 00001 011110 nnnnn ddddd", emit_widen, MO_16),
+    FLOAT("000 11110 011 00010 010000 nnnnn ddddd", emit_narrow_float, MO_64),
+    FLOAT("000 11110 001 00011 110000 nnnnn ddddd", emit_narrow_float, MO_32),
+    FLOAT("0q0 01110 011 00001 011010 nnnnn ddddd", emit_narrow_float, MO_64),
+    FLOAT("0q0 01110 001 00001 011010 nnnnn ddddd", emit_narrow_float, MO_32),
 
     ROUND("000 11110 0s1 00100 010000 nnnnn ddddd",
           TO_NEAREST | WITHOUT_INEXACT),
@@ -226,6 +316,7 @@ const Pattern conversion_patterns[] = {
     ROUND("000 11110 0s1 00101 010000 nnnnn ddddd", DOWNWARD | WITHOUT_INEXACT),
     ROUND("000 11110 0s1 00101 110000 nnnnn ddddd",
           TOWARD_ZERO | WITHOUT_INEXACT),
+    FLOAT("000 11110 0s1 00110 010000 nnnnn ddddd", emit_round_ties_away, 0),
     ROUND("000 11110 0s1 00111 010000 nnnnn ddddd", BY_MODE),
     ROUND("000 11110 0s1 00111 110000 nnnnn ddddd", BY_MODE | WITHOUT_INEXACT),
     ROUND("0q0 01110 0s1 00001 100010 nnnnn ddddd",

@@ -20,13 +20,43 @@ static Opcode shaped(Opcode op)
     return op | (IS_SCALAR ? scalar_prefix() : packed_prefix());
 }
 
-Reg float_operand(Operand from)
+void emit_refuse_denormals(Operand value, int size)
+{
+    bool has_one_lane = IS_SCALAR && !bit(30);
+    Reg is_normal;
+
+    if (!emitter.flushes) {
+        return;
+    }
+    emit_save_flags();
+    clobber_flags();
+    is_normal = v_temp();
+    /* This takes zero to the top of the signed range, and 1 to its bottom. */
+    v_move(is_normal, v_repeated(size, sign_bit(size) - 1));
+    vop(PAND, is_normal, is_normal, value);
+    vop(lanewise(LANE_ADD, size), is_normal, is_normal,
+        v_repeated(size, sign_bit(size) - 1));
+    vop(lanewise(LANE_GREATER, size), is_normal, is_normal,
+        v_repeated(size, sign_bit(size) + smallest_normal(size) - 2));
+    vop(PTEST, is_normal, 0, has_one_lane ? v_constant(1, 0)
+                                          : v_constant(-1, -1));
+    emit_replay_if(CC_AE);
+    v_release(is_normal);
+}
+
+Reg lanes_in_use(Operand from)
 {
     if (!IS_SCALAR && !bit(30)) {
         refuse_if(IS_DOUBLE);
         return computed(MOVDDUP, 0, from);
     }
     return from.is_register ? from.base : computed(MOVDQU, 0, from);
+}
+
+Reg float_operand(Operand from)
+{
+    emit_refuse_denormals(from, FLOAT_SIZE);
+    return lanes_in_use(from);
 }
 
 void set_float(Reg value)
@@ -125,6 +155,8 @@ static Reg arithmetic(FloatOperation operation, Reg a, Reg b, Reg c)
         emit_check(scratch, v_repeated(FLOAT_SIZE, smallest_normal(FLOAT_SIZE)),
                    IF_EQUAL_OR_UNORDERED, scratch, exact);
     }
+    v_release(scratch);
+    emit_refuse_denormals(in_reg(result), FLOAT_SIZE);
     return result;
 }
 
@@ -132,8 +164,9 @@ static Reg second_float(void)
 {
     Operand value = second_operand(FLOAT_SIZE);
 
+    emit_refuse_denormals(value, FLOAT_SIZE);
     /* An element is in every lane already. */
-    return bit(24) && value.is_register ? value.base : float_operand(value);
+    return bit(24) && value.is_register ? value.base : lanes_in_use(value);
 }
 
 static Reg binary(FloatOperation operation)
@@ -173,7 +206,8 @@ static void emit_square_root(void)
 
 static void emit_fused(void)
 {
-    Reg a = v_reg(RN), b = v_reg(RM), c = v_reg(bits(10, 5));
+    Reg a = float_operand(v(RN)), b = float_operand(v(RM));
+    Reg c = float_operand(v(bits(10, 5)));
 
     set_float(arithmetic(FLOAT_FUSED + (bit(15) != bit(21)) + 2 * bit(21),
                          a, b, c));
@@ -191,6 +225,8 @@ static void emit_pairwise(void)
     Reg even, odd;
 
     if (!refuse_if(IS_DOUBLE && !bit(30))) {
+        emit_refuse_denormals(v(RN), FLOAT_SIZE);
+        emit_refuse_denormals(v(RM), FLOAT_SIZE);
         emit_unzip(FLOAT_SIZE, &even, &odd);
         set_float(arithmetic(argument(), even, odd, 0));
     }
@@ -198,7 +234,7 @@ static void emit_pairwise(void)
 
 static void emit_add_pair(void)
 {
-    Reg first = v_reg(RN), second = v_temp();
+    Reg first = float_operand(v(RN)), second = v_temp();
 
     emit_byte_shift(LSR, second, first, 1 << FLOAT_SIZE);
     set_float(arithmetic(FLOAT_ADD, first, second, 0));
@@ -206,12 +242,12 @@ static void emit_add_pair(void)
 
 static void emit_absolute(void)
 {
-    set_float(computed(PAND, float_operand(v(RN)), magnitudes()));
+    set_float(computed(PAND, lanes_in_use(v(RN)), magnitudes()));
 }
 
 static void emit_negate(void)
 {
-    set_float(computed(PXOR, float_operand(v(RN)), signs()));
+    set_float(computed(PXOR, lanes_in_use(v(RN)), signs()));
 }
 
 static void set_to_comparison(Reg a, Reg b)
@@ -264,15 +300,15 @@ static void emit_flags_of(Reg a, Operand b)
 
 static void emit_compare(void)
 {
-    Reg a = v_reg(RN);
+    Reg a = float_operand(v(RN));
 
-    emit_flags_of(a, bit(3) ? v_constant(0, 0) : v(RM));
+    emit_flags_of(a, bit(3) ? v_constant(0, 0) : in_reg(float_operand(v(RM))));
 }
 
 static void emit_conditional_compare(void)
 {
-    Reg a = v_reg(RN);
-    Operand b = v(RM);
+    Reg a = float_operand(v(RN));
+    Operand b = in_reg(float_operand(v(RM)));
     uint8_t *fails = asm_skip(SHORT_JCC | (emit_condition(bits(12, 4)) ^ 1));
     uint8_t *done;
 

@@ -11,7 +11,7 @@
 #define IS_DOUBLE bit(22)
 #define FLOAT_SIZE (MO_32 + IS_DOUBLE)
 
-/* The predicates of CMPPS. Only the last two signal for a quiet NaN. */
+/* The predicates of CMPPS. Only the orderings signal for a quiet NaN. */
 enum {
     IF_EQUAL = 0,
     IF_UNORDERED = 3,
@@ -39,10 +39,14 @@ static inline uint64_t sign_bit(int size)
 
 static inline uint64_t smallest_normal(int size)
 {
-    return size == MO_64 ? BIT_ULL(52) : BIT(23);
+    return BIT_ULL(size == MO_64 ? 52 : size == MO_32 ? 23 : 10);
 }
 
+/* With FPCR.FZ, has TCG replay the instruction if @value has a denormal. */
+void emit_refuse_denormals(Operand value, int size);
 /* Lanes that the instruction ignores repeat the others, to raise no flag. */
+Reg lanes_in_use(Operand from);
+/* Both of those. */
 Reg float_operand(Operand from);
 /* Writes the destination, as wide as the instruction is. */
 void set_float(Reg value);

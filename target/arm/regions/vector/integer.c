@@ -60,6 +60,55 @@ static void emit_multiply_accumulate(void)
     set_vector(result);
 }
 
+static Reg doubled_high_words(Reg a, Operand b, bool rounds)
+{
+    Reg high = computed(rounds ? PMULHRSW : PMULHW, a, b), low;
+
+    if (!rounds) {
+        low = computed(lanewise(LANE_MUL, MO_16), a, b);
+        emit_lane_shift(LSR, MO_16, low, low, 15);
+        emit_lane_shift(LSL, MO_16, high, high, 1);
+        vop(POR, high, high, in_reg(low));
+    }
+    return high;
+}
+
+static Reg doubled_high_doublewords(Reg a, Operand b, bool rounds)
+{
+    const int odd_lanes = 0xf5;
+    Reg even = computed(PMULDQ, a, b), odd = v_temp(), b_odd = v_temp();
+
+    vop_imm(PSHUFD, odd, 0, in_reg(a), odd_lanes);
+    vop_imm(PSHUFD, b_odd, 0, b, odd_lanes);
+    vop(PMULDQ, odd, odd, in_reg(b_odd));
+    if (rounds) {
+        vop(lanewise(LANE_ADD, MO_64), even, even, v_repeated(MO_64, BIT(30)));
+        vop(lanewise(LANE_ADD, MO_64), odd, odd, v_repeated(MO_64, BIT(30)));
+    }
+    emit_lane_shift(LSR, MO_64, even, even, 31);
+    emit_lane_shift(LSL, MO_64, odd, odd, 1);
+    vop_imm(PBLENDD, even, even, in_reg(odd), 0xa);
+    v_release(odd);
+    return even;
+}
+
+/* The most negative result comes only from an overflow. */
+static void emit_doubling_multiply(void)
+{
+    int size = narrow_lane_size();
+    Operand b = second_operand(size);
+    Reg wrapped = (size == MO_16 ? doubled_high_words
+                                 : doubled_high_doublewords)(v_reg(RN), b,
+                                                             bit(argument()));
+    Reg result = computed(lanewise(LANE_EQUAL, size), wrapped,
+                          v_repeated(size, BIT((8 << size) - 1)));
+
+    refuse_if(size == MO_8);
+    vop(PXOR, result, result, in_reg(wrapped));
+    emit_note_saturation(wrapped, result, IS_FULL);
+    set_vector(result);
+}
+
 static void emit_halving_add(void)
 {
     int size = narrow_lane_size();
@@ -257,6 +306,9 @@ const Pattern vector_integer_patterns[] = {
       LANE_SUB },
     { "0q1 01111 ssi immmm 0100i0 nnnnn ddddd", emit_multiply_accumulate, 0,
       LANE_SUB },
+    /* The argument is the bit that rounds. */
+    { "0qr 01110 ss1 mmmmm 101101 nnnnn ddddd", emit_doubling_multiply, 0, 29 },
+    { "0q0 01111 ssi immmm 110ri0 nnnnn ddddd", emit_doubling_multiply, 0, 12 },
 
     { "0qe s1110 ss1 00000 100010 nnnnn ddddd", emit_above_zero },
     { "0q1 s1110 ss1 00000 100110 nnnnn ddddd", emit_below_zero },

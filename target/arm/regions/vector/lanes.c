@@ -34,7 +34,7 @@ Opcode lanewise(Lanewise operation, int size)
 
 int lane_size(void)
 {
-    refuse_if(IS_SCALAR ? bits(22, 2) != MO_64 || !bit(30)
+    refuse_if(IS_SCALAR ? bits(22, 2) != MO_64
                         : bits(22, 2) == MO_64 && !bit(30));
     return bits(22, 2);
 }

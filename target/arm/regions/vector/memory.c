@@ -157,29 +157,46 @@ static void emit_interleaved(void)
     emit_step_over(address, count << size);
 }
 
+/* For the instructions that move one lane of each register. */
+static int register_count(void)
+{
+    return (bit(13) << 1 | bit(21)) + 1;
+}
+
 static void emit_one_lane(void)
 {
     int size = argument(), index = (bit(30) << 3 | bits(10, 3)) >> size;
     Operand address = structure_address();
-    Reg value = v_reg(RT);
 
-    may_fault();
-    if (IS_LOAD) {
-        vop_imm(inserts[size], value, value, address, index);
-        v_set(RT, value);
-    } else {
-        vop_imm(extracts[size], value, 0, address, index);
+    for (int i = 0; i < register_count(); i++) {
+        Reg value = v_reg(RT + i);
+        Operand lane = displaced(address, i << size);
+
+        may_fault();
+        if (IS_LOAD) {
+            vop_imm(inserts[size], value, value, lane, index);
+            v_set(RT + i, value);
+        } else {
+            vop_imm(extracts[size], value, 0, lane, index);
+        }
     }
-    emit_step_over(address, 1 << size);
+    emit_step_over(address, register_count() << size);
 }
 
 static void emit_replicating(void)
 {
+    int size = bits(10, 2);
     Operand address = structure_address();
 
-    may_fault();
-    set_vector_by(lanewise(LANE_BROADCAST, bits(10, 2)), 0, address);
-    emit_step_over(address, 1 << bits(10, 2));
+    for (int i = 0; i < register_count(); i++) {
+        Reg result = v_result(RT + i);
+
+        may_fault();
+        vop(lanewise(LANE_BROADCAST, size), result, 0,
+            displaced(address, i << size));
+        v_set_low(RT + i, result, MO_64 + bit(30));
+    }
+    emit_step_over(address, register_count() << size);
 }
 
 const Pattern vector_memory_patterns[] = {
@@ -199,10 +216,10 @@ const Pattern vector_memory_patterns[] = {
     { "0q001100 pl0 mmmmm 1000 ss nnnnn ttttt", emit_interleaved, 0, 2 },
     { "0q001100 pl0 mmmmm 0100 ss nnnnn ttttt", emit_interleaved, 0, 3 },
     { "0q001100 pl0 mmmmm 0000 ss nnnnn ttttt", emit_interleaved, 0, 4 },
-    { "0i001101 pl0 mmmmm 000 iii nnnnn ttttt", emit_one_lane, 0, MO_8 },
-    { "0i001101 pl0 mmmmm 010 ii0 nnnnn ttttt", emit_one_lane, 0, MO_16 },
-    { "0i001101 pl0 mmmmm 100 i00 nnnnn ttttt", emit_one_lane, 0, MO_32 },
-    { "0i001101 pl0 mmmmm 100 001 nnnnn ttttt", emit_one_lane, 0, MO_64 },
-    { "0q001101 p10 mmmmm 110 0ss nnnnn ttttt", emit_replicating },
+    { "0i001101 plc mmmmm 00c iii nnnnn ttttt", emit_one_lane, 0, MO_8 },
+    { "0i001101 plc mmmmm 01c ii0 nnnnn ttttt", emit_one_lane, 0, MO_16 },
+    { "0i001101 plc mmmmm 10c i00 nnnnn ttttt", emit_one_lane, 0, MO_32 },
+    { "0i001101 plc mmmmm 10c 001 nnnnn ttttt", emit_one_lane, 0, MO_64 },
+    { "0q001101 p1c mmmmm 11c 0ss nnnnn ttttt", emit_replicating },
     { }
 };

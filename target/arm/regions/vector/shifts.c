@@ -11,8 +11,7 @@ static int shift_size(void)
 {
     int size = refuse_if(!bits(19, 4)) ? MO_8 : 31 - clz32(bits(19, 4));
 
-    refuse_if(IS_SCALAR ? size != MO_64 || !bit(30)
-                        : size == MO_64 && !bit(30));
+    refuse_if(IS_SCALAR ? size != MO_64 : size == MO_64 && !bit(30));
     return size;
 }
 
