@@ -31,7 +31,8 @@ asm("fault_inside: mov $41, %eax; inc %eax; cmp $43, %eax;"
 asm(".text; .balign 4096; .globl answer;"
     "answer: mov w1, 0x1000; mov w0, " ANSWER "; mov w2, 1024;"
     "cmp w1, 0x1000; csel w0, w0, w2, eq; ret; .balign 4096");
-asm("fault_inside: mov w1, 41; add w1, w1, 1; cmp w1, 42;"
+asm(".globl faulting_load;"
+    "fault_inside: mov w1, 41; add w1, w1, 1; cmp w1, 42;"
     "faulting_load: ldr w2, [x0]; adds w0, w1, 0; ret");
 
 #define ANSWER_BYTE 2
