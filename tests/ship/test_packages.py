@@ -6,7 +6,7 @@ import re
 import shutil
 
 import pytest
-from harness import ROOT
+from harness import ARM64, ROOT
 from ship.support import succeed
 
 pytestmark = pytest.mark.long
@@ -128,6 +128,18 @@ def test_install_upgrade_and_removal_beside_qemu_user(debs, tmp_path, with_its_p
     assert not (bundle / "lib/libsqlite3.so.0").read_bytes().endswith(b"changed\n")
     apt("install", "/tmp/update.deb")
     assert (bundle / "lib/libsqlite3.so.0").read_bytes().endswith(b"changed\n")
+
+    # The bundle follows the other guest too, and its packages are translated as they arrive.
+    apt("install", "/new/qemu-lid-aarch64.deb", "/new/qemu-lid-precompile.deb")
+    assert (bundle / "libexec/qemu-lid-aarch64").exists()
+    (root / "tmp/arm/usr/bin").mkdir(parents=True)
+    shutil.copy(ARM64.system("/usr/bin/true"), root / "tmp/arm/usr/bin/arm-true")
+    assert "1 files compiled" in inside("""cd /tmp; mkdir arm/DEBIAN
+        printf '%s\\n' 'Package: arm' 'Version: 1' 'Architecture: arm64' 'Maintainer: nobody' \\
+            'Description: none' >arm/DEBIAN/control
+        dpkg-deb --build arm; dpkg --add-architecture arm64; dpkg --install arm.deb""")
+    apt("purge", "arm:arm64", "qemu-lid-aarch64", "qemu-lid-precompile")
+    assert not (bundle / "libexec/qemu-lid-aarch64").exists()
 
     apt("remove", "'^qemu-lid'")
     assert files() - before == {
