@@ -7,5 +7,5 @@
 #define gen_linked_indirect_jump(s) false
 #define gen_gate(s) false
 #define gen_plain_system_call(s) ((void)0)
-#define end_block_if_due(s, env) ((void)0)
+#define gen_finish_insn(s, env) ((void)0)
 #define gen_take_flags_from_regions() ((void)0)

@@ -141,7 +141,6 @@ static void gen_plain_system_call(DisasContext *s)
     gen_set_label(slow);
 }
 
-/* After each instruction. */
 static void end_block_if_due(DisasContext *s, CPUARMState *env)
 {
     const uint32_t write_fpsr = 0xd51b4420;
@@ -160,6 +159,18 @@ static void end_block_if_due(DisasContext *s, CPUARMState *env)
          arm_region_takes(env, s->base.tb, ldl_le_p(g2h_untagged(pc))))) {
         s->base.is_jmp = DISAS_TOO_MANY;
     }
+}
+
+/* After each instruction. */
+static void gen_finish_insn(DisasContext *s, CPUARMState *env)
+{
+    const uint32_t store_release = 0x08808000, mask = 0x3fe08000;
+
+    /* QEMU's barriers would let a later load-acquire pass it. */
+    if ((s->insn & mask) == store_release && s->base.is_jmp == DISAS_NEXT) {
+        tcg_gen_mb(TCG_MO_ST_LD | TCG_BAR_SC);
+    }
+    end_block_if_due(s, env);
 }
 
 static bool op_uses_flags(const TCGOp *op)

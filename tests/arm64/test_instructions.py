@@ -1,24 +1,23 @@
 # SPDX-License-Identifier: GPL-2.0-or-later
 """The AArch64 guest's instructions leave the same state as in stock QEMU."""
 
-import os
 import random
 import signal
 
 import pytest
 from arm64 import cases
-from harness import BUILD, ROOT, compile_c, run
+from harness import ARM64, BUILD, ROOT, run
+from instructions.settings import FIRST_SEED, scaled
 
 OURS = [BUILD / "qemu-aarch64", "-tb-cache", "off"]
 STOCK = [BUILD / "outer/qemu-aarch64"]
-SEED = int(os.environ.get("LID_SEED", "1"))
 ROUNDS = 16
 
 
 @pytest.fixture(scope="session")
 def driver(tmp_path_factory):
-    return compile_c(tmp_path_factory.mktemp("arm64") / "driver", ROOT / "tests/arm64/driver.c",
-                     "-static", compiler=["aarch64-linux-gnu-gcc"])
+    return ARM64.compile(tmp_path_factory.mktemp("arm64") / "driver", ROOT / "tests/arm64/driver.c",
+                         "-static")
 
 
 def lines(command):
@@ -28,7 +27,7 @@ def lines(command):
 
 
 def describe(ours, stock, index, words):
-    states = zip(lines([*ours, index]), lines([*stock, index]))
+    states = zip(lines([*ours, index]), lines([*stock, index]), strict=True)
     differences = [f"{actual}, not {expected.split()[-1]}" for actual, expected in states
                    if actual != expected]
     return " ".join(f"{word:08x}" for word in words) + ": " + "; ".join(differences[:3])
@@ -49,20 +48,20 @@ def compare(driver, directory, code, cpu="neoverse-n1", flags=()):
 
 
 def instances(rng, each):
-    found = [(row, cases.instance(row, rng)) for row in cases.patterns() for _ in range(each)]
+    found = [(row, cases.instance(row, rng)) for row in cases.patterns() for _ in range(scaled(each))]
     return [(row, word) for row, word in found if cases.is_safe(word)]
 
 
 @pytest.mark.parametrize(("cpu", "each"), [("neoverse-n1", 40), ("cortex-a53", 3)])
 def test_each_pattern(driver, tmp_path, cpu, each):
-    rng = random.Random(SEED)
+    rng = random.Random(FIRST_SEED)
     ran = compare(driver, tmp_path,
                   [cases.made_to_run(word, rng) for _, word in instances(rng, each)], cpu)
     assert sum(ran) > len(ran) / 2
 
 
 def test_neighbours_of_the_patterns(driver, tmp_path):
-    rng = random.Random(SEED)
+    rng = random.Random(FIRST_SEED)
     words = [word ^ 1 << rng.randrange(10, 32) for _, word in instances(rng, 30)]
     ran = compare(driver, tmp_path,
                   [cases.made_to_run(word, rng) for word in words if cases.is_safe(word)])
@@ -72,13 +71,13 @@ def test_neighbours_of_the_patterns(driver, tmp_path):
 @pytest.mark.parametrize(("theme", "disabled"), [
     ("general", ""), ("vector", ""), ("all", ""), ("all", "regions"), ("all", "vector")])
 def test_sequences(driver, tmp_path, theme, disabled):
-    rng = random.Random(SEED)
+    rng = random.Random(FIRST_SEED)
     found = instances(rng, 8)
     ran = compare(driver, tmp_path, [cases.made_to_run(word, rng) for _, word in found])
-    valid = [each for each, is_valid in zip(found, ran) if is_valid]
+    valid = [each for each, is_valid in zip(found, ran, strict=True) if is_valid]
     general = [(row, word) for row, word in valid if not word >> 26 & 1]
     chosen = {"general": general, "vector": valid, "all": valid + general * 3}[theme]
-    ran = compare(driver, tmp_path, [cases.sequence(chosen, rng) for _ in range(1000)],
+    ran = compare(driver, tmp_path, [cases.sequence(chosen, rng) for _ in range(scaled(1000))],
                   flags=["-disable-opt", disabled])
     assert sum(ran) > len(ran) / 2
 
