@@ -88,7 +88,8 @@ def test_no_code_names_a_library():
 def test_shared_code_names_no_guest():
     # The first two know both machines, as guest or host. Format 1 is defined by x86-64's ABI.
     known = {ROOT / name for name in ("lid/abi", "lid/host", "lid/format", "linux-user/x86_64",
-                                      "linux-user/guest/list.h")}
+                                      "linux-user/aarch64", "linux-user/guest/list.h",
+                                      "linux-user/gates/abi")}
     shared = [path for path in sources("lid", "linux-user", "tools", "tcg/cache", "tcg/image",
                                        "tcg/store") if known.isdisjoint([path, *path.parents])]
     assert naming(r"x86|i386|amd64|\bR_E[A-Z]{2}\b", shared) == []

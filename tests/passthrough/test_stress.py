@@ -5,16 +5,15 @@ import shlex
 
 import pytest
 from harness import ROOT
-from passthrough.building import x86_guest_only
 
 STRESS = ROOT / "scripts/stress"
 
 
 @pytest.mark.parametrize("part", ["threads", "kills"])
-@x86_guest_only
 def test_stress(emulator, part):
     threads, kills = (200, 30) if emulator.host == "x86_64" else (24, 4)
     result = emulator.direct(STRESS, part, "--emulator", shlex.quote(str(emulator.command)),
+                             "--compiler", shlex.join(emulator.guest.compiler()),
                              "--seed", 1, "--seconds", 3, "--threads", threads, "--kills", kills)
     assert result.status == 0, result.stdout + result.stderr
     assert f"ok   {part}" in result.stdout
