@@ -55,7 +55,7 @@ static size_t window_at(const uint64_t *stack, size_t slots)
             size : on_this_page) / 8;
 }
 
-typedef enum Argument { END, INTEGER, FLOAT, LONG_DOUBLE } Argument;
+typedef enum Argument { NO_MORE, INTEGER, FLOAT, LONG_DOUBLE } Argument;
 
 typedef struct Format {
     const char *next;
@@ -77,7 +77,7 @@ static Argument next_argument(Format *format)
                    p[-1] == 'L' ? LONG_DOUBLE : FLOAT;
         }
     }
-    return END;
+    return NO_MORE;
 }
 
 const char *lid_format_at(uintptr_t address)

@@ -5,9 +5,9 @@ from array import array
 
 import pytest
 from harness import ROOT
+from passthrough.building import on_all
 
 from libs.described import described
-from passthrough.building import on_all
 
 SWEEP = [ROOT / "tests/libs/libm-sweep.c", ROOT / "lid/exact/exp-ties.c"]
 LETTERS = {"void": "v", "f64": "d", "f32": "f", "si32": "i", "pointer, out f64": "D",

@@ -40,7 +40,8 @@ def same_session(emulator, *commands, native, files=None, env=None):
         for name, contents in ({"text": TEXT} | (files or {})).items():
             (directory / name).write_text(contents)
             os.utime(directory / name, (1e9, 1e9))
-        results = [run(emulator.guest.system(f"/usr/bin/{name}"), *arguments, cwd=directory, env=env)
+        results = [run(emulator.guest.system(f"/usr/bin/{name}"), *arguments,
+                       cwd=directory, env=env)
                    for name, *arguments in map(shlex.split, commands)]
         return results, {path.name: path.read_bytes() for path in directory.iterdir()
                          if path.is_file()}

@@ -14,7 +14,8 @@
 #define ABI_MMU_INDEX (ARMMMUIdx_E10_0 & ARM_MMU_IDX_COREIDX_MASK)
 #define ABI_POINTER_TAG (UINT64_C(0xff) << 56)
 
-#define ABI_STUB_CODE { 0x20, 0x02, 0x3f, 0xd6, [15] = 0 }  /* blr x17 */
+/* blr x17, and three undefined instructions */
+#define ABI_STUB_CODE { 0x20, 0x02, 0x3f, 0xd6, [15] = 0 }
 #define ABI_STUB_CALL_SIZE 4
 #define ABI_STUB_GATE_SIZE 4
 #define ABI_STUB_UNWINDING                                                  \

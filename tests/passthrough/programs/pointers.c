@@ -71,7 +71,8 @@ static void deep_native_stack(void)
  * returns the bits that changed.
  */
 #ifdef __aarch64__
-long call_guarded(long a, long b, void *function);
+typedef long Guarded(long a, long b, void *function);
+Guarded call_guarded;
 asm(".text; .p2align 2; call_guarded: hint #34\n"       /* bti c */
     ".irp n,19,20,21,22,23,24,25,26,27,28,29,30\n"
     "str x\\n, [sp, -16]!\n"

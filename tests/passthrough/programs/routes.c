@@ -16,7 +16,7 @@ static __attribute__((noinline)) const char *tail_call(void)
     return which_leaf_side();
 }
 
-int first_answer(void);
+typeof(which_answer) first_answer;
 asm(".symver first_answer, which_answer@WHICH_1");
 
 static int look_up_answer(const char *version)

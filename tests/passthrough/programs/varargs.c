@@ -20,10 +20,11 @@ static void variadic_calls(void)
 static void long_lists(void)
 {
 #define TEN(n) n##0, n##1, n##2, n##3, n##4, n##5, n##6, n##7, n##8, n##9
-#define TEN_TIMES(s) s s s s s s s s s s
-    SHOW_TEXT(probe_format_via(TEN_TIMES("%g ") TEN_TIMES("%d "),
+#define TEN_INTEGERS "%d %d %d %d %d %d %d %d %d %d "
+    SHOW_TEXT(probe_format_via("%g %g %g %g %g %g %g %g %g %g " TEN_INTEGERS,
                                TEN(1.), TEN(2)));
-    SHOW_TEXT(probe_format_via(TEN_TIMES("%d %d %d %d %d "),
+    SHOW_TEXT(probe_format_via(TEN_INTEGERS TEN_INTEGERS TEN_INTEGERS
+                               TEN_INTEGERS TEN_INTEGERS,
                                TEN(1), TEN(2), TEN(3), TEN(4), TEN(5)));
 }
 
