@@ -59,6 +59,7 @@ static LidPlan *lower(const LidFile *file, const LidStub *stub)
         .guest.params = g_new(LidLocation, stub->param_count),
         .host.params = g_new(LidLocation, stub->param_count),
         .format = -1,
+        .likely_format = -1,
     };
     lid_emulator.guest_abi->lay_out(file, stub, &plan->guest);
     lid_host_abi.lay_out(file, stub, &plan->host);
@@ -77,9 +78,10 @@ static LidPlan *lower(const LidFile *file, const LidStub *stub)
             plan->format = i;
         }
     }
-    plan->likely_format = lid_emulator.guest_abi == &lid_host_abi ? -1 :
-                          plan->format >= 0 ? plan->format :
-                          find_likely_format(plan);
+    if (lid_emulator.guest_abi->gprs > lid_host_abi.gprs) {
+        plan->likely_format = plan->format >= 0 ? plan->format :
+                              find_likely_format(plan);
+    }
     return plan;
 }
 

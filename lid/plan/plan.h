@@ -16,7 +16,7 @@ typedef struct LidPlan {
     bool is_direct;
     unsigned va_lists;
     int format;                 /* the [printf] parameter, or -1 */
-    int likely_format;          /* the same, or what may be one */
+    int likely_format;          /* or what may be one, if integers spill */
 } LidPlan;
 
 /* Plans are made on first use and kept. This takes no lock after that. */

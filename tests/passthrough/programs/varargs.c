@@ -19,13 +19,17 @@ static void variadic_calls(void)
 /* With fewer registers than the caller's, a list is copied and merged. */
 static void long_lists(void)
 {
-#define TEN(n) n##0, n##1, n##2, n##3, n##4, n##5, n##6, n##7, n##8, n##9
 #define TEN_INTEGERS "%d %d %d %d %d %d %d %d %d %d "
     SHOW_TEXT(probe_format_via("%g %g %g %g %g %g %g %g %g %g " TEN_INTEGERS,
-                               TEN(1.), TEN(2)));
+                               .0, .1, .2, .3, .4, .5, .6, .7, .8, .9,
+                               0, 1, 2, 3, 4, 5, 6, 7, 8, 9));
     SHOW_TEXT(probe_format_via(TEN_INTEGERS TEN_INTEGERS TEN_INTEGERS
                                TEN_INTEGERS TEN_INTEGERS,
-                               TEN(1), TEN(2), TEN(3), TEN(4), TEN(5)));
+                               10, 11, 12, 13, 14, 15, 16, 17, 18, 19,
+                               20, 21, 22, 23, 24, 25, 26, 27, 28, 29,
+                               30, 31, 32, 33, 34, 35, 36, 37, 38, 39,
+                               40, 41, 42, 43, 44, 45, 46, 47, 48, 49,
+                               50, 51, 52, 53, 54, 55, 56, 57, 58, 59));
 }
 
 static void format_twice(const char *format, ...)
