@@ -23,7 +23,23 @@ typedef struct Search {
     DECLARE_BITMAP(wanted, WINDOW);
     DECLARE_BITMAP(found, WINDOW);
     Insn *at[WINDOW];
+    Insn *blanks;
+    int blank_count;
 } Search;
+
+/* Clearing one at a time would be slower. */
+static Insn *new_insn(Search *search)
+{
+    enum { BATCH = 16 };
+
+    if (!search->blank_count) {
+        search->blank_count = BATCH;
+        search->blanks = memset(tcg_malloc(sizeof(Insn[BATCH])), 0,
+                                sizeof(Insn[BATCH]));
+    }
+    search->blank_count--;
+    return search->blanks++;
+}
 
 static void want(Search *search, vaddr pc)
 {
@@ -85,7 +101,7 @@ static int search_from_entry(Search *search, Region *region, int budget)
         if (test_and_set_bit(offset, tried)) {
             continue;
         }
-        insn = memset(tcg_malloc(sizeof(*insn)), 0, sizeof(*insn));
+        insn = new_insn(search);
         insn->pc = search->entry + offset;
         if (insn->pc >= region->limit || meets_gate(insn, previous) ||
             meets_boundary(region->survey, insn->pc) ||
@@ -129,6 +145,7 @@ bool region_discover(Region *region, int budget)
     long offset = -1;
 
     search->entry = region->tb->pc;
+    search->blank_count = 0;
     search->has_gate = region->has_gate;
     bitmap_zero(search->wanted, WINDOW);
     bitmap_zero(search->found, WINDOW);

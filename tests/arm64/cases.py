@@ -77,6 +77,11 @@ def conditional_branch(rng, pool, distance):
                        0x34000000 | common, 0x36000000 | rng.randrange(32) << 19 | common])
 
 
+def is_exclusive(word):
+    """A load and a store of different sizes would be unpredictable."""
+    return word >> 23 & 0x7f == 0x10
+
+
 def exclusive_pair(rng, pool):
     size, (base, value, status) = rng.randrange(4) << 30, rng.choices(pool, k=3)
     return [*point_at_data(base, rng), 0x085f7c00 | size | base << 5 | 16,

@@ -74,7 +74,8 @@ def test_sequences(driver, tmp_path, theme, disabled):
     rng = random.Random(FIRST_SEED)
     found = instances(rng, 8)
     ran = compare(driver, tmp_path, [cases.made_to_run(word, rng) for _, word in found])
-    valid = [each for each, is_valid in zip(found, ran, strict=True) if is_valid]
+    valid = [(row, word) for (row, word), is_valid in zip(found, ran, strict=True)
+             if is_valid and not cases.is_exclusive(word)]
     general = [(row, word) for row, word in valid if not word >> 26 & 1]
     chosen = {"general": general, "vector": valid, "all": valid + general * 3}[theme]
     ran = compare(driver, tmp_path, [cases.sequence(chosen, rng) for _ in range(scaled(1000))],

@@ -10,10 +10,17 @@
 
 enum { POST_INDEX = 1, PRE_INDEX = 3 };
 
+/* RDX is left alone if it has the value to store, or the index. */
+static Reg base_register(void)
+{
+    return emitter.in_rdx == reg_or_zero(0) || emitter.in_rdx == reg_or_zero(16)
+           ? x_in_reg(reg_or_sp(5), RCX) : x_kept(reg_or_sp(5));
+}
+
 static Address stepping_address(int mode, int32_t offset)
 {
     return (Address) {
-        .operand = at(x_in_reg(reg_or_sp(5), RCX),
+        .operand = at(base_register(),
                       mode == POST_INDEX ? 0 : offset),
         .writes_back = mode == POST_INDEX || mode == PRE_INDEX,
         .step = offset,
@@ -23,7 +30,7 @@ static Address stepping_address(int mode, int32_t offset)
 static Address register_address(int scale)
 {
     int shift = bit(12) ? scale : 0, m = reg_or_zero(16);
-    Reg base = x_in_reg(reg_or_sp(5), RCX), index = RAX;
+    Reg base = base_register(), index = RAX;
 
     if (bit(13)) {
         index = x_in_reg(m, RAX);

@@ -30,7 +30,7 @@ static void emit_leave_state(bool flags_are_needed)
 static void emit_leave_for_dispatcher(const Detour *detour)
 {
     emit_leave_state(true);
-    asm_constant(RAX, detour->argument);
+    asm_constant(RAX, detour->insn->pc);
     emit_jump_through(LINKS(lookup_stub));
 }
 
@@ -40,15 +40,69 @@ static void emit_test_wanted(void)
     emit_with_constant(ARITH_CMP, false, at(RBP, NEG_OFFSET(icount_decr)), 0);
 }
 
-static void emit_poll_at(vaddr pc)
-{
-    emit_test_wanted();
-    add_detour(CC_L, emit_leave_for_dispatcher, pc);
-}
-
 void emit_poll(void)
 {
-    emit_poll_at(emitter.insn->pc);
+    if (emitter.insn->detail.needs_flags) {
+        emit_save_flags();
+    }
+    emitter.state.host_flags = FLAGS_ABSENT;
+    emit_test_wanted();
+    add_detour(CC_L, emit_leave_for_dispatcher, 0);
+}
+
+/* Every cycle of regions has such an exit, unless it has a return. */
+static bool may_lead_back(const Insn *insn, vaddr entry)
+{
+    switch (insn->flow) {
+    case FLOW_NEXT:
+    case FLOW_RETURN:
+        return false;
+    case FLOW_INDIRECT_CALL:
+    case FLOW_INDIRECT_JUMP:
+        return true;
+    default:
+        return !insn->taken && insn->target <= entry;
+    }
+}
+
+void emit_poll_at_entry(void)
+{
+    const Region *region = emitter.region;
+
+    for (int i = 0; i < region->count; i++) {
+        if (may_lead_back(region->insns[i], region->tb->pc)) {
+            emit_poll();
+            return;
+        }
+    }
+}
+
+/* Best is just before the loop's comparison, where the flags are dead. */
+static Insn *place_to_poll(const Region *region, int branch)
+{
+    for (int i = branch; i > 0; i--) {
+        Insn *insn = region->insns[i], *before = region->insns[i - 1];
+
+        if (!insn->detail.needs_flags || insn->predecessors != 1 ||
+            before->next != insn || before->flow != FLOW_NEXT) {
+            break;
+        }
+        if (!before->detail.needs_flags) {
+            return before;
+        }
+    }
+    return region->insns[branch];
+}
+
+void choose_polls(const Region *region)
+{
+    for (int i = 0; i < region->count; i++) {
+        const Insn *head = region->insns[i]->taken;
+
+        if (head && head->heads_loop && head->pc <= region->insns[i]->pc) {
+            place_to_poll(region, i)->detail.polls = true;
+        }
+    }
 }
 
 void emit_replay(const Detour *detour)
@@ -84,12 +138,6 @@ static void emit_site(Opcode op, vaddr target)
     add_detour_from(asm_skip_far(op), emit_request_link, target);
 }
 
-/* Every cycle of regions has such an exit. */
-static bool exit_must_poll(vaddr target)
-{
-    return target <= emitter.region->tb->pc;
-}
-
 static bool exit_must_save_flags(vaddr target)
 {
     return emitter.state.host_flags && !emitter.state.flags_are_in_env &&
@@ -99,9 +147,6 @@ static bool exit_must_save_flags(vaddr target)
 static void emit_exit(vaddr target)
 {
     emit_leave_state(exit_must_save_flags(target));
-    if (exit_must_poll(target)) {
-        emit_poll_at(target);
-    }
     emit_site(OP_JMP, target);
 }
 
@@ -116,8 +161,7 @@ void emit_goto(int cc, Insn *to, vaddr target)
         emit_branch_within(cc, to);
     } else if (cc == CC_ALWAYS) {
         emit_exit(target);
-    } else if (emitter.state.dirty || exit_must_poll(target) ||
-               exit_must_save_flags(target)) {
+    } else if (emitter.state.dirty || exit_must_save_flags(target)) {
         add_detour(cc, emit_exit_detour, target);
     } else {
         emit_site(OP_JCC | cc, target);
@@ -204,8 +248,6 @@ static void emit_indirect_jump(void)
 {
     emit_leave_state(true);
     emit_move(true, RAX, x(reg_or_zero(5)));
-    emit_test_wanted();
-    add_detour(CC_L, emit_lookup_detour, false);
     emit_probe(RAX, RDX);
     add_detour(CC_NE, emit_lookup_detour, false);
     emit_jump_through(at(RCX, offsetof(LinkTarget, jump_entry)));
@@ -243,7 +285,6 @@ static void after_call(void)
 /* The target is in RDX. */
 static void emit_call_by_lookup(void)
 {
-    emit_poll();
     emit_probe(RDX, RAX);
     asm_op(OP_CMOV | CC_NE | OP_W, RCX, LINKS(host_stubs[STUB_MISSED_CALL]));
     asm_constant(RAX, insn_end(emitter.insn));
@@ -268,9 +309,6 @@ static void emit_call(void)
         asm_constant(RDX, insn->target);
         emit_call_by_lookup();
         return;
-    }
-    if (exit_must_poll(insn->target)) {
-        emit_poll();
     }
     asm_constant(RAX, insn_end(insn));
     emit_site(OP_CALL, insn->target);

@@ -122,6 +122,9 @@ static void emit_main_path(const Region *region)
     for (int i = 0; i < region->count && !buffer_is_full();) {
         turn_to(region->insns[i]);
         emit_join(emitter.insn, falls_through);
+        if (emitter.insn->detail.polls) {
+            emit_poll();
+        }
         emit_insn(emitter.insn);
         while (i < region->count && region->insns[i]->pc <= emitter.insn->pc) {
             i++;
@@ -146,6 +149,7 @@ static void emit_detours(void)
 int region_emit(Region *region)
 {
     find_needed_flags(region);
+    choose_polls(region);
     begin(cpu_env(region->cpu));
     emitter.region = region;
     emitter.is_parallel = tb_cflags(region->tb) & CF_PARALLEL;
@@ -154,6 +158,8 @@ int region_emit(Region *region)
 
     region_begin_row(region->tb->pc, 0);
     region_emit_entries(region->tb->pc, true);
+    turn_to(region->insns[0]);
+    emit_poll_at_entry();
     emit_main_path(region);
     emit_detours();
     while (!buffer_is_full() && emit_next_constant()) {

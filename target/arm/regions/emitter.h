@@ -161,7 +161,11 @@ void emit_prepare_branch(Insn *to);
 /* branches.c */
 
 void emit_goto(int cc, Insn *to, vaddr target);
+/* Marks an instruction in each loop. */
+void choose_polls(const Region *region);
 void emit_poll(void);
+/* There it needs no detour, as the flags are in env. */
+void emit_poll_at_entry(void);
 /* If @cc holds, has TCG run the instruction, which has had no effect yet. */
 void emit_replay_if(int cc);
 void emit_replay(const Detour *detour);
@@ -198,6 +202,8 @@ void may_fault(void);
 void operands_init(void);
 Operand x(int n);
 Reg x_in_reg(int n, Reg scratch);
+/* The same, in RDX, where later instructions find it too. */
+Reg x_kept(int n);
 /* Where to compute register @d. Operands that were taken before may be it. */
 Reg x_result(int d);
 void x_set(int d, Reg value);
@@ -257,3 +263,4 @@ static inline Operand displaced(Operand operand, int distance)
 }
 
 #endif
+#define KNOB(n) ({ static int k = -1; if (k < 0) k = atoi(getenv("K") ?: "0"); k >> n & 1; })

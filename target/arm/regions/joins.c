@@ -34,6 +34,7 @@ static Place *place_of(Insn *insn)
 static bool conforms(State from, State to)
 {
     return from.flags_are_in_env >= to.flags_are_in_env &&
+           (!to.host_flags || from.host_flags == to.host_flags) &&
            !(from.dirty & ~to.dirty) && !(to.loaded & ~from.loaded);
 }
 
@@ -41,6 +42,10 @@ void emit_conform(State to)
 {
     if (to.flags_are_in_env) {
         emit_save_flags();
+    }
+    if (to.host_flags) {
+        emit_load_flags();
+        emit_carry_as(to.host_flags);
     }
     emit_store_vectors(emitter.state.dirty & ~to.dirty);
     emit_load_vectors(to.loaded & ~emitter.state.loaded);
@@ -54,6 +59,18 @@ static State common_state(State a, State b)
         .loaded = a.loaded & b.loaded,
         .dirty = (a.dirty | b.dirty) & a.loaded & b.loaded,
     };
+}
+
+/* Whether the loop is a run of instructions that ends by testing the flags. */
+static bool is_counted_loop(const Insn *head)
+{
+    const Insn *insn = head;
+
+    while (insn && insn->flow == FLOW_NEXT) {
+        insn = insn->next;
+    }
+    return insn && insn->taken == head &&
+           (insn->detail.pattern->traits & READS_FLAGS);
 }
 
 /* A loop keeps its vectors in their homes throughout. */
@@ -71,6 +88,9 @@ static State state_for_later_branches(const Insn *head)
         }
     }
     state.loaded |= state.dirty;
+    if (head->detail.needs_flags && is_counted_loop(head)) {
+        state.host_flags = FLAGS_BORROW;
+    }
     return state;
 }
 
@@ -121,14 +141,18 @@ void emit_join(Insn *insn, bool is_reached_by_falling)
     }
     emitter.state = place->state;
     take_rdx();
-    if (insn->heads_loop) {
-        emit_poll();
-    }
+}
+
+/* Its way back is likelier than its way on. */
+static bool closes_loop(const Insn *to)
+{
+    return to->pc <= emitter.insn->pc &&
+           (to->heads_loop || emitter.insn->flow == FLOW_JUMP);
 }
 
 void emit_prepare_branch(Insn *to)
 {
-    if (to && to->pc <= emitter.insn->pc) {
+    if (to && closes_loop(to)) {
         emit_conform(to->detail.place->state);
     } else if (to && emitter.insn->flow == FLOW_JUMP &&
                to->predecessors > 1 && to->detail.needs_flags) {
@@ -146,6 +170,8 @@ void emit_branch_within(int cc, Insn *to)
         edge = tcg_malloc(sizeof(*edge));
         *edge = (Edge) { emit_branch_ahead(cc), emitter.state, place->edges };
         place->edges = edge;
+    } else if (!conforms(emitter.state, place->state)) {
+        add_detour(cc, emit_conforming_detour, 0)->insn = to;
     } else if (place->code - (asm_here() + 2) >= INT8_MIN) {
         uint8_t *end = asm_skip(cc == CC_ALWAYS ? SHORT_JMP : SHORT_JCC | cc);
 

@@ -28,10 +28,10 @@ static bool look_ahead(const Region *region, vaddr pc, int *budget)
 {
     while (may_read(region, pc) && (*budget)-- > 0) {
         uint32_t word = ldl_le_p(g2h_untagged(pc));
-        const Pattern *pattern = find_pattern(word);
+        const Pattern *pattern = may_access_memory(word) ? NULL
+                                                         : find_pattern(word);
 
-        if (!pattern || (pattern->traits & READS_FLAGS) ||
-            may_access_memory(word)) {
+        if (!pattern || (pattern->traits & READS_FLAGS)) {
             return true;
         }
         if (pattern->traits & SETS_FLAGS) {

@@ -38,6 +38,16 @@ Reg x_in_reg(int n, Reg scratch)
     return scratch;
 }
 
+Reg x_kept(int n)
+{
+    Reg reg = x_in_reg(n, RDX);
+
+    if (reg == RDX) {
+        emitter.in_rdx = n;
+    }
+    return reg;
+}
+
 Reg take_rdx(void)
 {
     emitter.in_rdx = NO_GUEST_REG;

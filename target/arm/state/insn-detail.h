@@ -14,6 +14,7 @@ typedef struct InsnDetail {
     struct Place *place;
     /* Who may read the flags that it finds, and those that it leaves. */
     uint8_t needs_flags, leaves_needed_flags;
+    bool polls;                 /* before it runs */
     /* A bit for each vector register. */
     uint32_t vectors_read, vectors_written;
 } InsnDetail;

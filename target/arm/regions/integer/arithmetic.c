@@ -324,7 +324,11 @@ static void emit_select(void)
         x_set(d, result);
         return;
     }
-    if (inverts || increments) {
+    if (m == XZR && (inverts || increments)) {
+        asm_op_imm(OP_STORE_IMM32 | OP_W, 0, in_reg(RCX), increments - inverts,
+                   4);
+        b = in_reg(RCX);
+    } else if (inverts || increments) {
         emit_move(true, RCX, b);
         b = in_reg(RCX);
         if (inverts) {
