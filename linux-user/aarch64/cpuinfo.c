@@ -62,6 +62,6 @@ GBytes *guest_cpu_features(CPUARMState *env)
 const char *guest_why_uncached(CPUARMState *env)
 {
     return arm_cpu_is_plain(env) ? NULL :
-           "the CPU has SVE, SME, BTI, MTE, MOPS or AFP, which only QEMU's own "
-           "translator follows";
+           "the CPU has SVE, SME, BTI, MTE, MOPS, LSE2 or AFP, which only "
+           "QEMU's own translator follows";
 }

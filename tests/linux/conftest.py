@@ -4,7 +4,7 @@
 from pathlib import Path
 
 import pytest
-from harness import X86_64, Emulator
+from harness import ARM64, X86_64, Emulator
 from passthrough.building import Builder
 
 HERE = Path(__file__).parent
@@ -27,4 +27,6 @@ def on_linux(request, tmp_path, machines):
     """Each build on a kernel of its own kind. The nested one has only what QEMU offers."""
     if request.param == "x86_64":
         return Emulator("x86_64", tmp_path)
+    if request.param == "arm_guest":
+        return Emulator("x86_64", tmp_path, guest=ARM64)
     return machines.emulator(request.config.getoption("--arm-kernel") or "4k", tmp_path)

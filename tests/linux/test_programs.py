@@ -5,42 +5,54 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import BUILD, ROOT, Emulator, run
+from harness import BUILD, ROOT, X86_64, Emulator, run
 
 HERE = Path(__file__).parent
 
 
-def both(emulator, *command, **options):
-    return emulator.direct(*command, **options), emulator.run(*command, **options)
+def both(emulator, program, *arguments, **options):
+    """Run the x86-64 build of a command directly, and the guest's under the emulator."""
+    def words(guest):
+        return [guest.system(program),
+                *(word(guest) if callable(word) else word for word in arguments)]
+
+    return emulator.direct(*words(X86_64), **options), emulator.run(*words(emulator.guest),
+                                                                    **options)
 
 
-def slow_on_arm(test):
+def subject(build, *flags):
+    return lambda guest: build.program(HERE / "subject.c", "-pthread", *flags,
+                                       compiler=guest.compiler())
+
+
+def for_each_guest(*marks):
     return pytest.mark.parametrize(
-        "on_linux", ["x86_64", pytest.param("arm64", marks=pytest.mark.long)], indirect=True)(test)
+        "on_linux", ["x86_64", pytest.param("arm64", marks=marks), "arm_guest"], indirect=True)
 
 
-@slow_on_arm
+@for_each_guest(pytest.mark.long)
 def test_gdb(on_linux, build):
     commands = "break inner", "run", "backtrace 2", "set var depth = 7", "finish", "continue"
     results = both(on_linux, "/usr/bin/gdb", "-nx", "-batch",
                    *(word for command in commands for word in ("-ex", command)),
-                   build.program(HERE / "subject.c", "-g", "-O0", "-pthread"))
+                   subject(build, "-g", "-O0"))
     direct, emulated = (re.findall(r"#\d.*? (\w+ \(depth=\w+\))|(Value.*|exited \w+)",
                                    result.stdout) for result in results)
     assert emulated == direct and len(direct) == 4, results[1].outcome
 
 
+@for_each_guest()
 def test_strace(on_linux, build):
     results = both(on_linux, "/usr/bin/strace", "-fqq", "-eclose,execve,exit", "-esignal=none",
-                   "/bin/sh", "-c", f"{build.program(HERE / 'subject.c', '-pthread')}; :")
+                   "/bin/sh", "-c", '"$0"; :', subject(build))
     direct, emulated = (re.findall(r"\b(execve|exit|close\(42|EBADF)\b(?! resumed)", result.stderr)
                         for result in results)
     assert emulated == direct and "close(42" in direct, results[1].outcome
 
 
+@for_each_guest()
 def test_leak_sanitizer(on_linux, build):
-    results = both(on_linux, "/usr/bin/setarch", "-R",
-                   build.program(HERE / "subject.c", "-O0", "-pthread", "-fsanitize=leak"),
+    results = both(on_linux, "/usr/bin/setarch", "-R", subject(build, "-O0", "-fsanitize=leak"),
                    env={"LSAN_OPTIONS": "symbolize=0:use_stacks=0:use_registers=0"})
     assert [result.status for result in results] == [23, 23], results[1].outcome
     assert all("Direct leak of 24 byte(s)" in result.stderr for result in results)
@@ -54,6 +66,17 @@ def test_bubblewrap(on_linux):
         "--ro-bind", libraries, libraries, "--symlink", libraries, "/lib64", "--proc", "/proc",
         "/bin/sh", "-c", "echo $$ /*; /bin/uname -nm; /bin/readlink /proc/self/exe")
     assert result.stdout == "2 /bin /lib64 /proc /usr\nbox x86_64\n/bin/readlink\n"
+
+
+def test_bubblewrap_of_arm_guest(arm_guest):
+    system = arm_guest.guest.system
+    # In the whole sysroot, an empty /proc hides the kernel's.
+    (arm_guest.scratch / "lib").symlink_to(system("/lib"))
+    result = arm_guest.run(
+        "-L", arm_guest.scratch, system("/usr/bin/bwrap"), "--unshare-all", "--hostname", "box",
+        "--ro-bind", system("/usr/bin"), "/bin", "--ro-bind", system("/usr/lib"), "/lib",
+        "--proc", "/proc", "/bin/sh", "-c", "echo $$; /bin/uname -nm; /bin/readlink /proc/self/exe")
+    assert result.outcome == (0, "2\nbox aarch64\n/bin/readlink\n", "")
 
 
 def test_ip(on_linux):

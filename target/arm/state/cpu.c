@@ -21,6 +21,7 @@ bool arm_cpu_is_plain(CPUARMState *env)
            !cpu_isar_feature(aa64_bti, cpu) &&
            !cpu_isar_feature(aa64_mte_insn_reg, cpu) &&
            !cpu_isar_feature(aa64_mops, cpu) &&
+           !cpu_isar_feature(aa64_lse2, cpu) &&
            !cpu_isar_feature(aa64_afp, cpu);
 }
 
