@@ -121,7 +121,7 @@ static const char *likely_format(const LidPlan *plan, LidSide side,
                                  LidRegs *regs)
 {
     const LidLocation *params = layout_of(plan, !side)->params;
-    const char *format = plan->likely_format < 0 ? NULL :
+    const char *format =
         lid_format_at(*word_at(regs, params[plan->likely_format].pieces[0]));
 
     if (format && lid_format_has_long_double(format)) {
@@ -243,9 +243,12 @@ static void marshal(const LidPlan *plan, LidSide side, uintptr_t target,
     LidVaRoom *va_rooms LID_UNINITIALIZED;
     uint64_t small_result[4] LID_UNINITIALIZED;
     void *memory = small_result;
-    const char *format = NULL, *likely = likely_format(plan, side, regs);
+    const char *format = NULL, *likely = NULL;
     size_t slots = cursor.slots;
 
+    if (G_UNLIKELY(plan->likely_format >= 0)) {
+        likely = likely_format(plan, side, regs);
+    }
     if (is_variadic) {
         if (plan->format >= 0) {
             format = (char *)*word_at(

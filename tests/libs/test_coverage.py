@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
+from builds.support import from_text
 from harness import AARCH64_SYSROOT, LIDC, ROOT, run
 
 from libs.described import described
@@ -69,6 +70,20 @@ def test_every_blas_routine_on_this_machine_is_accounted_for(soname, host):
                  if re.fullmatch(r"cblas_\w+" if "open" in soname else r"[a-z]\w+", name)}
     assert len(interface) > 100
     assert interface - set(described("blas")[soname]) == set(), UPDATE
+
+
+def test_every_arm64_library_is_judged_and_goes_native(arm_guest, tmp_path):
+    """Either side may have an update that the other lacks, but both versions must be known."""
+    opener = from_text(tmp_path / "opener", """#include <dlfcn.h>
+        int main(int n, char **v) { while (*++v) n -= !!dlopen(*v, RTLD_NOW); return n - 1; }""",
+                       compiler=arm_guest.guest.compiler())
+    result = arm_guest.run("-L", AARCH64_SYSROOT, opener, *WHOLE,
+                           env={"QEMU_LID": ",".join(set(WHOLE.values()))})
+    assert result.status == 0
+    reasons = {soname: result.libraries(soname)[0].get("reason") for soname in WHOLE}
+    emulated = {soname: reason for soname, reason in reasons.items() if reason}
+    assert len(emulated) < len(WHOLE) / 4
+    assert all(re.search("is older than|differ in version", each) for each in emulated.values())
 
 
 def test_every_export_of_debian_11_to_13_is_described(debian_libraries):

@@ -50,6 +50,10 @@ def test_cpython(emulator, suite):
     expected = unittest_verdicts(emulator.expected(*command))
     actual = emulator.run(*command)
     assert int(re.search(r"Ran (\d+)", expected[1])[1]) > 50
+    if emulator.guest.is_foreign and suite == "test_sqlite3":
+        # One test starts another Python, which stock QEMU cannot.
+        expected = 0, re.sub(r"ERROR: test_ctx_mgr_rollback_if_commit_failed.*\n", "",
+                             expected[1]).replace("FAILED (errors=1, ", "OK (")
     assert unittest_verdicts(actual) == expected, actual.stderr[-4000:]
     assert_native(actual, [SUITES[suite]])
 
