@@ -158,8 +158,8 @@ void lid_varargs_push(const LidAbi *abi, LidRegs *args, LidCursor *cursor,
 static void spill(const LidVarargs *rest, unsigned first, const char *text,
                   uint64_t *to)
 {
-    size_t slots = window_at(rest->stack, MIN(lid_varargs_max_slots(text),
-                                              LID_FORMAT_WINDOW));
+    size_t wanted = text ? lid_varargs_max_slots(text) : LID_STACK_WINDOW;
+    size_t slots = window_at(rest->stack, MIN(wanted, LID_FORMAT_WINDOW));
     unsigned integers = 0, floats = 0, taken = 0;
     Format format = { text };
 

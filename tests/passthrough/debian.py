@@ -9,6 +9,7 @@ from pathlib import Path
 from harness import BUILD, ROOT, run
 
 KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
+LIBRARIES = "libbz2-1.0", "liblzma5", "libsqlite3-0", "libssl3", "libzstd1", "zlib1g"
 
 
 def output_of(*command, cwd=None):

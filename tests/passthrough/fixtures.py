@@ -10,7 +10,7 @@ from passthrough.debian import root_with_all_libraries
 
 
 class ArmGuest(Emulator):
-    """Its root has updates that this machine may lack, and that change no result."""
+    """Its root may have an update of OpenSSL that this machine lacks."""
 
     def direct(self, *command, env=None, **options):
         return super().direct(*command, env={"QEMU_LID_ACCEPT": "openssl"} | (env or {}), **options)

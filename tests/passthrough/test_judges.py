@@ -16,7 +16,7 @@ from passthrough.building import (
     assert_native,
     python_of,
 )
-from passthrough.debian import cpython_sqlite_suite
+from passthrough.debian import LIBRARIES, cpython_sqlite_suite, sysroot
 
 BLAS_TESTS = Path("/usr/lib/x86_64-linux-gnu/blas")
 SUITES = {
@@ -48,7 +48,12 @@ def test_cpython(emulator, suite):
     if suite == "test_sqlite3":
         command.append(cpython_sqlite_suite())
     expected = unittest_verdicts(emulator.expected(*command))
-    actual = emulator.run(*command)
+    if emulator.guest.is_foreign:
+        # This machine may lack updates that the guest's root has.
+        current = sysroot("bookworm", "amd64", *LIBRARIES) / "usr/lib/x86_64-linux-gnu"
+        for soname in CRYPTO, SSL:
+            (emulator.scratch / soname).symlink_to(current / soname)
+    actual = emulator.run(*command, env={"LD_LIBRARY_PATH": emulator.scratch})
     assert int(re.search(r"Ran (\d+)", expected[1])[1]) > 50
     if emulator.guest.is_foreign and suite == "test_sqlite3":
         # One test starts another Python, which stock QEMU cannot.

@@ -19,9 +19,7 @@ from passthrough.building import (
     reason,
     x86_guest_only,
 )
-from passthrough.debian import sysroot
-
-LIBRARIES = "libbz2-1.0", "liblzma5", "libsqlite3-0", "libssl3", "libzstd1", "zlib1g"
+from passthrough.debian import LIBRARIES, sysroot
 
 
 def fill(directory, place):
