@@ -65,10 +65,12 @@ static void check_processor(void)
 {
     const char *model = strstr(file_text, "CPU implementer");
     unsigned long id;
+    unsigned part;
 
     asm("mrs %0, midr_el1" : "=r"(id));
     printf("%.*s\n", (int)(strstr(model, "\n\n") - model), model);
-    SHOW(strtol(value_of("CPU part"), NULL, 0) == (id >> 4 & 0xfff));
+    SHOW(sscanf(value_of("CPU part"), "%x", &part));
+    SHOW(part == (id >> 4 & 0xfff));
     SHOW(has_flag("fp") && has_flag("asimd") && !strstr(file_text, "name"));
     AGREES("atomics", HWCAP_ATOMICS);
     AGREES("sha512", HWCAP_SHA512);
