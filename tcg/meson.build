@@ -16,5 +16,5 @@ lid_ss.add(files('busy-pages.c', 'cache/cache.c', 'cache/key.c'), xxhash,
            tb_cache_store_sources, tb_cache_writing_sources)
 lid_stubs += files('stubs/stubs.c')
 if host_machine.cpu_family() == 'x86_64'
-  lid_ss.add(files('x86_64/assemble.c', 'x86_64/features.c'))
+  lid_ss.add(files('x86_64/regions/assemble.c', 'x86_64/regions/features.c'))
 endif

@@ -6,7 +6,6 @@ lid_ss.add(when: 'TARGET_AARCH64', if_true: files(
   'gates/native-code.c',
   'gates/prologue.c',
   'machine.c',
-  'unwritten.c',
 ))
 lid_ss.add(when: 'TARGET_AARCH64', if_true: files(
   'cpuinfo.c',

@@ -7,7 +7,7 @@
 #include "target/arm/regions/emitter.h"
 #include "target/arm/state/translators.h"
 #include "tcg/techniques.h"
-#include "tcg/x86_64/features.h"
+#include "tcg/x86_64/regions/features.h"
 
 const int region_max_insns = 128;
 

@@ -10,7 +10,7 @@
 #include "target/arm/regions/emitter.h"
 #include "target/arm/state/translators.h"
 #include "tcg/techniques.h"
-#include "tcg/x86_64/features.h"
+#include "tcg/x86_64/regions/features.h"
 
 /* The bits that tell most instructions apart. */
 #define KEY_SHIFT 21

@@ -13,7 +13,7 @@
 #include "target/regions/region.h"
 #include "tcg/links.h"
 #include "tcg/ops.h"
-#include "tcg/x86_64/assemble.h"
+#include "tcg/x86_64/regions/assemble.h"
 
 /* The first three are scratch. RDX also keeps the last result. */
 enum { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI };

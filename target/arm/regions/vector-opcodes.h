@@ -6,7 +6,7 @@
 #ifndef TARGET_ARM_REGIONS_VECTOR_OPCODES_H
 #define TARGET_ARM_REGIONS_VECTOR_OPCODES_H
 
-#include "tcg/x86_64/encoding.h"
+#include "tcg/x86_64/regions/encoding.h"
 
 #define VEX_0F (OP_VEX | OP_0F)
 #define VEX_66 (OP_VEX | OP_66 | OP_0F)

@@ -11,7 +11,7 @@
 
 #include "hw/registerfields.h"
 #include "target/regions/region.h"
-#include "tcg/x86_64/assemble.h"
+#include "tcg/x86_64/regions/assemble.h"
 #include "target/i386/regions/x86_64/units.h"
 #include "tcg/links.h"
 

@@ -6,8 +6,8 @@
 #ifndef TARGET_I386_REGIONS_X86_64_DETAIL_H
 #define TARGET_I386_REGIONS_X86_64_DETAIL_H
 
-#include "tcg/x86_64/encoding.h"
-#include "tcg/x86_64/features.h"
+#include "tcg/x86_64/regions/encoding.h"
+#include "tcg/x86_64/regions/features.h"
 
 /* The places in an encoding that can name a general register. */
 typedef enum Field {

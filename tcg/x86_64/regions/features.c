@@ -7,7 +7,7 @@
 #include <cpuid.h>
 #include "host/cpuinfo.h"
 #include "tcg/regions.h"
-#include "tcg/x86_64/features.h"
+#include "tcg/x86_64/regions/features.h"
 
 #define BASELINE                                                            \
     (CPUINFO_AVX2 | CPUINFO_BMI1 | CPUINFO_BMI2 | CPUINFO_FMA |             \

@@ -3,8 +3,8 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#ifndef TCG_X86_64_ENCODING_H
-#define TCG_X86_64_ENCODING_H
+#ifndef TCG_X86_64_REGIONS_ENCODING_H
+#define TCG_X86_64_REGIONS_ENCODING_H
 
 /* The number of a general or a vector register. */
 typedef int8_t Reg;

@@ -3,12 +3,12 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#ifndef TCG_X86_64_ASSEMBLE_H
-#define TCG_X86_64_ASSEMBLE_H
+#ifndef TCG_X86_64_REGIONS_ASSEMBLE_H
+#define TCG_X86_64_REGIONS_ASSEMBLE_H
 
 #include "qemu/bswap.h"
 #include "tcg/tcg.h"
-#include "tcg/x86_64/encoding.h"
+#include "tcg/x86_64/regions/encoding.h"
 
 enum {
     OP_ADD = 0x03,

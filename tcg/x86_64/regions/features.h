@@ -3,8 +3,8 @@
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
-#ifndef TCG_X86_64_FEATURES_H
-#define TCG_X86_64_FEATURES_H
+#ifndef TCG_X86_64_REGIONS_FEATURES_H
+#define TCG_X86_64_REGIONS_FEATURES_H
 
 /* Bits of region_features: what a host may lack, and still have regions. */
 enum {
