@@ -1,7 +1,8 @@
 /*
  * What target/arm/tcg/translate-a64.c calls for gates and links.
  *
- * TCG translates only what regions leave, so its blocks end as soon as they can.
+ * TCG translates only what regions leave, so its blocks end as soon as they
+ * can.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */

@@ -6,7 +6,7 @@
 #ifndef TARGET_I386_NATIVE_STATE_H
 #define TARGET_I386_NATIVE_STATE_H
 
-#include "../native-state.h"
+#include "target/native-state.h"
 
 /* Flags that an instruction set while it kept the others. See flags.h. */
 typedef struct X86FlagPart {

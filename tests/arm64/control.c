@@ -18,10 +18,12 @@
 #define RET 0xd65f03c0
 #define MOV_W0(value) (0x52800000 | (value) << 5)
 #define FUNCTION(name, body) \
-    asm(".text; .balign 4; " #name ": " body); long name(long, long)
+    Function name; asm(".text\n.balign 4\n" #name ": " body)
+
+typedef long Function(long, long);
 
 static sigjmp_buf escape;
-static volatile long signals;
+static volatile long signals;   /* a handler counts them */
 
 static void handle(int number, void (*handler)(int, siginfo_t *, void *))
 {
@@ -47,7 +49,7 @@ FUNCTION(calls_x30, "mov x9, x30; adr x30, 1f; blr x30; ret x9;"
 
 static long __attribute__((noipa)) descend(long depth, int jumps)
 {
-    volatile char room[240];
+    volatile char room[240];    /* so that frames collide in the ring */
 
     room[0] = depth;
     if (!depth && jumps) {
@@ -58,9 +60,9 @@ static long __attribute__((noipa)) descend(long depth, int jumps)
 
 static void returns(void)
 {
-    volatile long sum = 0;
+    static long sum, i;
 
-    for (volatile int i = 0; i < 1000; i++) {
+    for (i = 0; i < 1000; i++) {
         sum += skips_a_word(i, 0) + passes_flags(i, 500) + calls_x30(i, 0) +
                passes_flags(i, INT64_MAX);
         if (!sigsetjmp(escape, 0)) {
@@ -94,14 +96,15 @@ static void count(int number, siginfo_t *info, void *context)
 
 static void interrupts(void)
 {
-    static long (*const loops[])(long, long) = {
+    static Function *const loops[] = {
         spins, spins_by_call, spins_by_register, spins_by_indirect_call,
         spins_by_return, spins_across_pages, spins_in_tcg,
     };
+    static size_t i;
     long undisturbed = counts(100000, 0x9e3779b97f4a7c15), wrong = 0;
 
     handle(SIGALRM, leave);
-    for (volatile size_t i = 0; i < sizeof(loops) / sizeof(*loops); i++) {
+    for (i = 0; i < sizeof(loops) / sizeof(*loops); i++) {
         if (!sigsetjmp(escape, 1)) {
             ualarm(10000, 0);
             loops[i](0, 0);
@@ -203,7 +206,7 @@ static void report(int number, siginfo_t *info, void *context)
 
 static void faults(void)
 {
-    static long (*const accesses[])(long, long) = {
+    static Function *const accesses[] = {
         loads_over_base, loads_stepping, stores_stepping, loads_vectors,
         stores_vectors, adds_atomically,
     };
@@ -221,7 +224,7 @@ static void faults(void)
                                         i % 11);
     }
     printf("%ld after %ld faults\n", sum, signals);
-    printf("%ld\n", ((typeof(&calls_x30))((long)calls_x30 | tag))(1, 0));
+    printf("%ld\n", ((Function *)((long)calls_x30 | tag))(1, 0));
 }
 
 static void misaligned(void)
@@ -230,7 +233,7 @@ static void misaligned(void)
 
     handle(SIGBUS, report);
     if (!sigsetjmp(escape, 1)) {
-        ((typeof(&calls_x30))((long)calls_x30 + 2))(0, 0);
+        ((Function *)((long)calls_x30 + 2))(0, 0);
     }
     if (!sigsetjmp(escape, 1)) {
         adds_atomically((long)words - 7, 0);
@@ -252,7 +255,7 @@ static void *contend(void *argument)
     long me = (long)argument;
 
     for (long i = 0; i < TURNS; i++) {
-        volatile int *flag = flags[i];
+        volatile int *flag = flags[i];  /* only the fence orders these */
 
         __atomic_store_n(&turns[me], i, __ATOMIC_RELAXED);
         for (int n = 0; n < 1000; n++) {

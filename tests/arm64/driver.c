@@ -1,9 +1,9 @@
 /*
  * Runs cases of AArch64 code from many states, and prints a digest for each
  *
- * Usage: driver FILE ROUNDS [CASE]. The file has CASE_WORDS words for each case,
- * which end in BRK. A case starts and ends in a signal handler, which sees all
- * registers. With CASE, that one's states are printed whole.
+ * Usage: driver FILE ROUNDS [CASE]. The file has CASE_WORDS words for each
+ * case, which end in BRK. A case starts and ends in a signal handler, which
+ * sees all registers. With CASE, that one's states are printed whole.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */

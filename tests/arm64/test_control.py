@@ -12,12 +12,13 @@ CASES = ["returns", "interrupts", "changes", "faults", "misaligned"]
 FLAGS = ["", "-disable-opt regions", "-disable-opt all", "-cpu max", "-B 0x100000000", "-tb-size 1",
          "-one-insn-per-tb"]
 COMMON = """
-    add x1, x2, x3, lsl 2; subs w1, w2, 5; ccmp x1, 3, 4, ne; csinc w1, w2, w3, hi; ubfx x1, x2, 3, 9
+    add x1, x2, x3, lsl 2; subs w1, w2, 5; ccmp x1, 3, 4, ne; csinc w1, w2, w3, hi
     and x1, x2, 0xff0; madd x1, x2, x3, x4; sdiv w1, w2, w3; crc32cx w1, w2, x3; mrs x1, tpidr_el0
     stp x1, x2, [sp, -32]!; ldr q1, [sp]; ldp x1, x2, [sp], 32; ldaddal x1, x2, [sp]; dmb ish
     fadd d1, d2, d3; fmadd d1, d2, d3, d4; fnmsub s1, s2, s3, s0; fnmul d1, d2, d0; fsqrt s1, s2
-    fcmpe d1, 0.0; fccmp d1, d2, 4, hi; fcsel d1, d2, d3, hi; fcsel s1, s2, s3, cs; fmaxnm d1, d2, d3
-    fcvtzs w1, d2; fcvtas x1, d2; scvtf d1, x2; ucvtf s1, w2; fcvt s1, d2; fcvt h1, s2; frintm d1, d2
+    fcmpe d1, 0.0; fccmp d1, d2, 4, hi; fcsel d1, d2, d3, hi; fcsel s1, s2, s3, cs
+    fcvtzs w1, d2; fcvtas x1, d2; scvtf d1, x2; ucvtf s1, w2; fcvt s1, d2; fcvt h1, s2
+    ubfx x1, x2, 3, 9; fmaxnm d1, d2, d3; frintm d1, d2
     fmla v1.4s, v2.4s, v3.s[1]; fmul v1.2d, v2.2d, v3.2d; fcmgt v1.4s, v2.4s, 0.0; faddp d1, v2.2d
     cmeq v1.16b, v2.16b, 0; umaxp v1.16b, v2.16b, v3.16b; shrn v1.8b, v2.8h, 4; addv b1, v2.8b
     umlal2 v1.4s, v2.8h, v3.8h; sqrdmulh v1.8h, v2.8h, v3.h[2]; tbl v1.16b, {v2.16b}, v3.16b

@@ -48,7 +48,8 @@ def compare(driver, directory, code, cpu="neoverse-n1", flags=()):
 
 
 def instances(rng, each):
-    found = [(row, cases.instance(row, rng)) for row in cases.patterns() for _ in range(scaled(each))]
+    found = [(row, cases.instance(row, rng)) for row in cases.patterns()
+             for _ in range(scaled(each))]
     return [(row, word) for row, word in found if cases.is_safe(word)]
 
 

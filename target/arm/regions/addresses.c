@@ -1,7 +1,8 @@
 /*
  * The addresses of loads and stores
  *
- * A tag in the top byte is left on. The host faults, and TCG replays the access.
+ * A tag in the top byte is left on. The host faults, and TCG replays the
+ * access.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */

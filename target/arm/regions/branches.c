@@ -1,8 +1,8 @@
 /*
  * Branches, calls and returns, and the ways out of a region
  *
- * A call is the host's. Its callee notes both return addresses in the ring, in a
- * slot that the guest's stack pointer selects.
+ * A call is the host's. Its callee notes both return addresses in the ring, in
+ * a slot that the guest's stack pointer selects.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */

@@ -263,4 +263,3 @@ static inline Operand displaced(Operand operand, int distance)
 }
 
 #endif
-#define KNOB(n) ({ static int k = -1; if (k < 0) k = atoi(getenv("K") ?: "0"); k >> n & 1; })

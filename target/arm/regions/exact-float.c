@@ -7,9 +7,11 @@
 #include "target/arm/regions/exact-float.h"
 #include "fpu/softfloat.h"
 
+typedef struct float_status *Status;
+
 #define DEFINE_COMPUTE(type)                                                \
 static type compute_##type(FloatOperation operation, type a, type b,        \
-                           type c, float_status *status)                    \
+                           type c, Status status)                           \
 {                                                                           \
     static typeof(type##_add) *const binary[] = {                           \
         type##_add, type##_sub, type##_mul, type##_div,                     \

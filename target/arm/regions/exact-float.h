@@ -1,7 +1,8 @@
 /*
  * Floating-point results that x86 does not share with Arm
  *
- * They are NaNs, and the underflow of what rounds to the smallest normal number.
+ * They are NaNs, and the underflow of what rounds to the smallest normal
+ * number.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */

@@ -1,8 +1,8 @@
 /*
  * NZCV in the host's flags
  *
- * They go to env only when the host's are about to change, or the region is left,
- * and then only if anything may read them.
+ * They go to env only when the host's are about to change, or the region is
+ * left, and then only if anything may read them.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */

@@ -1,8 +1,8 @@
 /*
  * The guest's vector registers
  *
- * The most used of a region have a home in the host's, where they are loaded when
- * first read, and from where they are stored when the region is left. An
+ * The most used of a region have a home in the host's, where they are loaded
+ * when first read, and from where they are stored when the region is left. An
  * instruction writes its result last, because it may be one of the operands.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later

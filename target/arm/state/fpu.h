@@ -1,8 +1,8 @@
 /*
  * The guest's floating-point environment in the host's FPU
  *
- * Inside cpu_exec() MXCSR has the guest's rounding mode, and its flags are a part
- * of FPSR's. So native code needs little more.
+ * Inside cpu_exec() MXCSR has the guest's rounding mode, and its flags are a
+ * part of FPSR's. So native code needs little more.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */

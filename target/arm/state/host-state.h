@@ -6,7 +6,7 @@
 #ifndef TARGET_ARM_STATE_HOST_STATE_H
 #define TARGET_ARM_STATE_HOST_STATE_H
 
-#include "../../native-state.h"
+#include "target/native-state.h"
 
 /* Bits of a block's flags, above those that QEMU uses. */
 #define ARM_MODE_FLUSHES (1u << 29)     /* FPCR.FZ is set */

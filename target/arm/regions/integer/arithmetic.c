@@ -5,10 +5,7 @@
  */
 #include "qemu/osdep.h"
 #include "target/arm/regions/emitter.h"
-
-/* QEMU's, from a header that needs all of its translator. */
-bool logic_imm_decode_wmask(uint64_t *result, unsigned int immn,
-                            unsigned int imms, unsigned int immr);
+#include "target/arm/regions/immediates.h"
 
 enum { ARITH_SUB = 5 };
 enum { GROUP3_TEST = 0, GROUP3_NEG = 3, GROUP3_MUL, GROUP3_IMUL, GROUP3_DIV,

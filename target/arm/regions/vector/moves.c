@@ -4,11 +4,8 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 #include "qemu/osdep.h"
+#include "target/arm/regions/immediates.h"
 #include "target/arm/regions/vector/lanes.h"
-
-/* QEMU's, from a header that needs all of its translator. */
-uint64_t asimd_imm_const(uint32_t imm, int cmode, int op);
-uint64_t vfp_expand_imm(int size, uint8_t imm8);
 
 static void set_to_constant(uint64_t low, uint64_t high)
 {
