@@ -65,3 +65,9 @@ const char *guest_why_uncached(CPUARMState *env)
            "the CPU has SVE, SME, BTI, MTE, MOPS, LSE2 or AFP, which only "
            "QEMU's own translator follows";
 }
+
+char *guest_compat_cpu(CPUARMState *env, const char *model)
+{
+    /* This guest runs no 32-bit programs. */
+    g_assert_not_reached();
+}
