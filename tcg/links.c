@@ -22,6 +22,7 @@ typedef struct LinkMode {
     uint32_t flags, cflags;
     struct LinkMode *next;
     const LinkTarget *table[LOOKUP_SLOTS];
+    FlatSlot flat[];
 } LinkMode;
 
 /* One way into a block: a patched site, or else a slot of a mode's table. */
@@ -68,11 +69,31 @@ static void *arena_alloc(size_t size)
     return arena->pdata[arena->len - 1] + arena_left;
 }
 
+static void set_slot(LinkMode *mode, unsigned slot, const LinkTarget *target)
+{
+    /* No lookup brings this address to this slot. */
+    uint64_t absent = (slot ^ 1) * 4;
+
+    qatomic_store_release(&mode->table[slot], target);
+    if (region_env_bias) {
+        mode->flat[slot] = (FlatSlot) {
+            target == &no_target ? absent : target->pc, target->jump_entry
+        };
+    }
+}
+
+static size_t flat_size(void)
+{
+    return region_env_bias ? sizeof(FlatSlot[LOOKUP_SLOTS]) : 0;
+}
+
+/* The flat slots must be zero, which is empty for all but the first. */
 static void empty_table(LinkMode *mode)
 {
     for (int i = 0; i < LOOKUP_SLOTS; i++) {
         mode->table[i] = &no_target;
     }
+    set_slot(mode, 0, &no_target);
 }
 
 static void empty_ring(ThreadLinks *thread)
@@ -106,7 +127,7 @@ static LinkMode *add_mode(uint32_t flags, uint32_t cflags)
     }
     mode = find_mode(flags, cflags);
     if (!mode) {
-        mode = g_new(LinkMode, 1);
+        mode = g_malloc0(sizeof(*mode) + flat_size());
         mode->flags = flags;
         mode->cflags = cflags;
         mode->next = modes;
@@ -215,9 +236,9 @@ static void publish(LinkMode *mode, uint64_t pc, const void *block)
 
     if (old != target) {
         if (old != &no_target) {
-            qatomic_store_release(&mode->table[slot ^ 1], old);
+            set_slot(mode, slot ^ 1, old);
         }
-        qatomic_store_release(&mode->table[slot], target);
+        set_slot(mode, slot, target);
     }
 }
 
@@ -334,7 +355,7 @@ static void withdraw(TableLink *entry)
         unsigned slot = lookup_hash(entry->target.pc) ^ way;
 
         if (entry->mode->table[slot] == &entry->target) {
-            qatomic_set(&entry->mode->table[slot], &no_target);
+            set_slot(entry->mode, slot, &no_target);
         }
     }
 }
@@ -444,6 +465,7 @@ void links_forget_all(void)
         return;
     }
     for (LinkMode *mode = modes; mode; mode = mode->next) {
+        memset(mode->flat, 0, flat_size());
         empty_table(mode);
     }
     g_hash_table_remove_all(areas);

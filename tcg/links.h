@@ -27,6 +27,15 @@ typedef struct LinkTarget {
     const void *call_entry;
 } LinkTarget;
 
+/*
+ * If region_env_bias is set, a copy of the table in these follows it. They save
+ * a load, but only a lone thread can read one safely.
+ */
+typedef struct FlatSlot {
+    uint64_t pc;
+    const void *jump_entry;
+} FlatSlot;
+
 /* In place of a site's address: the exit was indirect. */
 #define SITE_INDIRECT 1
 /* Or a region asks for its next instructions to be run by TCG. */

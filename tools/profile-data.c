@@ -160,7 +160,7 @@ Profile *profile_parse(const char *records, uint64_t cpu_time)
     }
     /* A child that nobody waited for is missing from @cpu_time. */
     profile->total = MAX(cpu_time, sampled);
-    profile->other = profile->total - sampled;
+    profile->other = MAX(cpu_time, sampled) - sampled;
     return profile;
 }
 

@@ -88,8 +88,8 @@ static vaddr limit_for(vaddr pc)
     vaddr next_page = (pc & TARGET_PAGE_MASK) + TARGET_PAGE_SIZE;
 
     return !is_writable(pc) && !is_writable(next_page) &&
-           is_readable_code(next_page) ? next_page + TARGET_PAGE_SIZE :
-           next_page;
+           is_readable_code(next_page) && !code_is_checked(next_page)
+           ? next_page + TARGET_PAGE_SIZE : next_page;
 }
 
 static bool discover(Region *region, int budget)

@@ -240,6 +240,34 @@ static void misaligned(void)
     }
 }
 
+FUNCTION(jumps_to, "br x0");
+FUNCTION(calls, "blr x0");
+FUNCTION(returns_to, "ret x0");
+
+/* These addresses look like empty slots of the tables. */
+static void *go_astray(void *unused)
+{
+    static Function *const ways[] = { jumps_to, calls, returns_to };
+    static int i;
+
+    for (i = 0; i < 3 * 8; i++) {
+        if (!sigsetjmp(escape, 1)) {
+            ways[i % 3](i / 3 % 4 * 4, 0);
+        }
+    }
+    return unused;
+}
+
+static void null(void)
+{
+    pthread_t thread;
+
+    handle(SIGSEGV, report);
+    go_astray(NULL);
+    pthread_create(&thread, NULL, go_astray, NULL);
+    pthread_join(thread, NULL);
+}
+
 #define TURNS 200000
 
 static long total, bits, turns[2];
@@ -300,7 +328,7 @@ int main(int argc, char **argv)
     } cases[] = {
         { "returns", returns }, { "interrupts", interrupts },
         { "changes", changes }, { "faults", faults },
-        { "misaligned", misaligned }, { "threads", threads },
+        { "misaligned", misaligned }, { "null", null }, { "threads", threads },
     };
 
     for (size_t i = 0; i < sizeof(cases) / sizeof(*cases); i++) {

@@ -8,7 +8,7 @@ from cache.support import wait_for_writers
 from harness import ARM64, BUILD, ROOT, run
 
 HERE = Path(__file__).parent
-CASES = ["returns", "interrupts", "changes", "faults", "misaligned"]
+CASES = ["returns", "interrupts", "changes", "faults", "misaligned", "null"]
 FLAGS = ["", "-disable-opt regions", "-disable-opt all", "-cpu max", "-B 0x100000000", "-tb-size 1",
          "-one-insn-per-tb"]
 COMMON = """

@@ -234,23 +234,43 @@ static void emit_lookup_detour(const Detour *detour)
     }
 }
 
-/* Leaves a LinkTarget in RCX, and compares its address with @target's. */
-static void emit_probe(Reg target, Reg scratch)
+/*
+ * Compares @target with its slot, and returns where that has the code to go to.
+ * It changes RCX and @scratch.
+ */
+static Operand emit_probe(Reg target, Reg scratch, bool is_call)
 {
+    Operand slot = indexed(scratch, RCX, 2, LOOKUP_SLOTS * sizeof(void *));
+
+    QEMU_BUILD_BUG_ON(sizeof(FlatSlot) != 16);
     emit_move(false, RCX, in_reg(target));
     emit_with_constant(ARITH_AND, false, in_reg(RCX), (LOOKUP_SLOTS - 1) * 4);
     asm_load(scratch, LINKS(table));
-    asm_load(RCX, indexed(scratch, RCX, 1, 0));
-    asm_op(OP_CMP | OP_W, target, at(RCX, offsetof(LinkTarget, pc)));
+    if (emitter.is_parallel) {
+        asm_load(RCX, indexed(scratch, RCX, 1, 0));
+        asm_op(OP_CMP | OP_W, target, at(RCX, offsetof(LinkTarget, pc)));
+        return at(RCX, is_call ? offsetof(LinkTarget, call_entry)
+                               : offsetof(LinkTarget, jump_entry));
+    }
+    asm_op(OP_CMP | OP_W, target, displaced(slot, offsetof(FlatSlot, pc)));
+    slot = displaced(slot, offsetof(FlatSlot, jump_entry));
+    if (!is_call) {
+        return slot;
+    }
+    asm_load(RCX, slot);
+    asm_op(OP_LEA | OP_W, RCX, at(RCX, -BLOCK_JUMP_ENTRY));
+    return in_reg(RCX);
 }
 
 static void emit_indirect_jump(void)
 {
+    Operand entry;
+
     emit_leave_state(true);
     emit_move(true, RAX, x(reg_or_zero(5)));
-    emit_probe(RAX, RDX);
+    entry = emit_probe(RAX, RDX, false);
     add_detour(CC_NE, emit_lookup_detour, false);
-    emit_jump_through(at(RCX, offsetof(LinkTarget, jump_entry)));
+    emit_jump_through(entry);
 }
 
 static void emit_find_slot(Reg slot)
@@ -285,10 +305,10 @@ static void after_call(void)
 /* The target is in RDX. */
 static void emit_call_by_lookup(void)
 {
-    emit_probe(RDX, RAX);
+    emit_move(true, RCX, emit_probe(RDX, RAX, true));
     asm_op(OP_CMOV | CC_NE | OP_W, RCX, LINKS(host_stubs[STUB_MISSED_CALL]));
     asm_constant(RAX, insn_end(emitter.insn));
-    asm_op(OP_GROUP5, GROUP5_CALL, at(RCX, offsetof(LinkTarget, call_entry)));
+    asm_op(OP_GROUP5, GROUP5_CALL, in_reg(RCX));
     after_call();
 }
 

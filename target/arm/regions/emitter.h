@@ -49,7 +49,7 @@ enum {
 enum {
     STUB_PACK_FLAGS,
     STUB_LINK_CALL,
-    STUB_MISSED_CALL,           /* a LinkTarget */
+    STUB_MISSED_CALL,
     STUB_REPLAY,
     STUB_EXACT_FLOAT,
 };

@@ -49,10 +49,8 @@ static void emit_pack_flags_stub(void)
 /* These are called as a block is, with the target in RDX. */
 static void emit_call_stubs(void)
 {
-    static LinkTarget missed;
-
-    link_stubs.host[STUB_MISSED_CALL] = &missed;
-    link_stubs.leave_at_call = missed.call_entry = asm_address();
+    link_stubs.leave_at_call = asm_address();
+    begin_stub(STUB_MISSED_CALL);
     asm_constant(RCX, SITE_INDIRECT);
 
     begin_stub(STUB_LINK_CALL);
