@@ -109,7 +109,10 @@ def sequence(valid, rng):
                 words += exclusive_pair(rng, pool)
             else:
                 row, word = rng.choice(valid)
-                words += made_to_run(with_registers(row, word, rng, pool), rng)
+                word = with_registers(row, word, rng, pool)
+                # A change to either of these could make the loop endless.
+                if not {COUNTER, 30} & {word >> start & 31 for start in (0, 5, 10, 16)}:
+                    words += made_to_run(word, rng)
         return words
 
     while True:
