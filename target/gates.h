@@ -24,7 +24,7 @@ typedef struct GateBlock {
 
 typedef enum GateResult {
     GUEST_NO_GATE,
-    GUEST_GATE_FALLS_THROUGH,     /* into the guest's own code */
+    GUEST_GATE_FALLS_THROUGH,   /* into the guest's own code */
     GUEST_GATE_ENDS_BLOCK,
 } GateResult;
 
@@ -43,7 +43,7 @@ typedef struct GateCall {
      */
     const void *helper;
     uint64_t arguments[3];
-    /* It then ends by calling its last argument, an GateResume. */
+    /* It then ends by calling its last argument, a GateResume. */
     bool switches_stacks;
     /* If set, this is for native.leaf, and the helper is the host's own. */
     uint64_t leaf;

@@ -8,6 +8,7 @@
 #include "qemu/osdep.h"
 #include "qemu/bitops.h"
 #include "qemu/bswap.h"
+#include "linux-user/aarch64/words.h"
 #include "linux-user/guest/code.h"
 
 #define MAX_CASES 1024
@@ -55,14 +56,13 @@ static void follow(Scan *scan, uint32_t word)
     Register *d = &scan->x[extract32(word, 0, 5)];
     const Register *n = &scan->x[extract32(word, 5, 5)];
     const Register *m = &scan->x[extract32(word, 16, 5)];
-    int64_t relative = sextract32(word, 5, 19) * 4 + extract32(word, 29, 2);
     uint64_t immediate = extract32(word, 10, 12);
     bool adds_signed = (word & 0xffe09c00) == 0x8b208800;   /* sxt? #2 */
 
     if ((word & 0x9f000000) == 0x90000000) {                /* adrp */
-        *d = (Register) { PAGE, (scan->pc & -4096) + relative * 4096 };
+        *d = (Register) { PAGE, adr_result(word, scan->pc) };
     } else if ((word & 0x9f000000) == 0x10000000) {         /* adr */
-        *d = (Register) { ADDRESS, scan->pc + relative };
+        *d = (Register) { ADDRESS, adr_result(word, scan->pc) };
         note(scan, d->value);
     } else if ((word & 0xffc00000) == 0x91000000) {         /* add #n */
         *d = (Register) { n->holds == PAGE ? ADDRESS : UNKNOWN,

@@ -50,17 +50,6 @@ static void gen_guest_jump(DisasContext *s, TCGv_i64 target)
     }
 }
 
-/* Only regions make calls that a return can be predicted from. */
-static void gen_return_to(DisasContext *s, TCGv_i64 target)
-{
-    if (may_link(s) && regions_in_use &&
-        !(s->base.tb->flags & ARM_MODE_HAS_TAGS)) {
-        tcg_gen_return_to(target, cpu_X[31]);
-    } else {
-        gen_guest_jump(s, target);
-    }
-}
-
 /* A gate stands for a whole function, landing pad and all. */
 static void gen_gate_jump(DisasContext *s, TCGv_i64 target)
 {
@@ -72,10 +61,13 @@ static void gen_gate_jump(DisasContext *s, TCGv_i64 target)
 
 static void gen_gate_return(DisasContext *s)
 {
-    if (s->btype) {
-        set_btype_raw(0);
+    /* Only regions make calls that a return can be predicted from. */
+    if (may_link(s) && regions_in_use &&
+        !(s->base.tb->flags & ARM_MODE_HAS_TAGS)) {
+        tcg_gen_return_to(cpu_X[30], cpu_X[31]);
+    } else {
+        gen_gate_jump(s, cpu_X[30]);
     }
-    gen_return_to(s, cpu_X[30]);
 }
 
 /* These return false to leave the exit to QEMU. */

@@ -10,7 +10,7 @@ from harness import ARM64, BUILD, ROOT, run
 from instructions.settings import FIRST_SEED, scaled
 
 OURS = [BUILD / "qemu-aarch64", "-tb-cache", "off"]
-STOCK = [BUILD / "outer/qemu-aarch64"]
+STOCK = ARM64.oracle[:1]
 ROUNDS = 16
 
 

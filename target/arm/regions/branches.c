@@ -27,11 +27,12 @@ static void emit_leave_state(bool flags_are_needed)
     emitter.state.host_flags = FLAGS_ABSENT;
 }
 
+/* The argument is where ThreadLinks has the stub to leave by. */
 static void emit_leave_for_dispatcher(const Detour *detour)
 {
     emit_leave_state(true);
     asm_constant(RAX, detour->insn->pc);
-    emit_jump_through(LINKS(lookup_stub));
+    emit_jump_through(at(RBP, detour->argument));
 }
 
 /* Sets the flags for CC_L if the thread is wanted in the dispatcher. */
@@ -47,7 +48,7 @@ void emit_poll(void)
     }
     emitter.state.host_flags = FLAGS_ABSENT;
     emit_test_wanted();
-    add_detour(CC_L, emit_leave_for_dispatcher, 0);
+    add_detour(CC_L, emit_leave_for_dispatcher, LINKS_OFFSET(lookup_stub));
 }
 
 /* Every cycle of regions has such an exit, unless it has a return. */
@@ -105,16 +106,10 @@ void choose_polls(const Region *region)
     }
 }
 
-void emit_replay(const Detour *detour)
-{
-    emit_leave_state(true);
-    asm_constant(RAX, detour->insn->pc);
-    emit_jump_through(LINKS(host_stubs[STUB_REPLAY]));
-}
-
 void emit_replay_if(int cc)
 {
-    add_detour(cc, emit_replay, 0);
+    add_detour(cc, emit_leave_for_dispatcher,
+               LINKS_OFFSET(host_stubs[STUB_REPLAY]));
 }
 
 static void emit_request_link(const Detour *detour)
@@ -171,11 +166,6 @@ void emit_goto(int cc, Insn *to, vaddr target)
 static void emit_take_branch(int cc)
 {
     emit_goto(cc, emitter.insn->taken, emitter.insn->target);
-}
-
-static void emit_jump(void)
-{
-    /* It is the way on from this instruction. */
 }
 
 static void emit_conditional_branch(void)
@@ -374,9 +364,10 @@ void region_emit_return(void)
 }
 
 const Pattern branch_patterns[] = {
-    { "000101 ..........................", emit_jump, FLOW(JUMP) },
+    /* A jump is emitted as the way on from its instruction. */
+    { "000101 ..........................", emit_nothing, FLOW(JUMP) },
     { "100101 ..........................", emit_call, FLOW(CALL) },
-    { "01010100 ................... 0 111.", emit_jump, FLOW(JUMP) },
+    { "01010100 ................... 0 111.", emit_nothing, FLOW(JUMP) },
     { "01010100 ................... 0 cccc", emit_conditional_branch,
       FLOW(BRANCH) | READS_FLAGS },
     { "x011010n ................... ttttt", emit_branch_on_zero, FLOW(BRANCH) },

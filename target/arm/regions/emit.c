@@ -62,6 +62,10 @@ void fuse(void)
     turn_to(emitter.insn->next);
 }
 
+void emit_nothing(void)
+{
+}
+
 static void emit_insn(Insn *insn)
 {
     const Pattern *pattern = insn->detail.pattern;

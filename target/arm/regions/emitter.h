@@ -30,21 +30,6 @@ enum {
     CC_L = 12, CC_GE, CC_LE, CC_G, CC_ALWAYS,
 };
 
-enum {
-    OP_OR = 0x0b,
-    OP_ADC = 0x13,
-    OP_XOR = 0x33,
-    OP_MOVSXD = 0x63,
-    OP_TEST = 0x85,
-    OP_CDQ = 0x99,
-    OP_CMC = 0xf5,
-    OP_CMOV = OP_0F | 0x40,
-    OP_SETCC = OP_0F | 0x90,
-    OP_IMUL = OP_0F | 0xaf,
-    OP_MOVSX_BYTE = OP_0F | 0xbe,
-    OP_MOVSX_WORD = OP_0F | 0xbf,
-};
-
 /* Indexes of ThreadLinks.host_stubs. */
 enum {
     STUB_PACK_FLAGS,
@@ -114,6 +99,8 @@ static inline bool bit(int n)
     return bits(n, 1);
 }
 
+#define IS_WIDE bit(31)
+
 static inline uint32_t argument(void)
 {
     return emitter.insn->detail.pattern->argument;
@@ -141,6 +128,7 @@ bool emit_on_trial(CPUARMState *env, Insn *insn);
 /* The next instruction's word if it can be emitted with this one, or else 0. */
 uint32_t word_to_fuse(void);
 void fuse(void);
+void emit_nothing(void);
 /* Branches, if @cc holds, to code that @emit will make. */
 Detour *add_detour(int cc, DetourEmitter *emit, uint64_t argument);
 /* The same for a branch that has just been emitted. */
@@ -168,7 +156,6 @@ void emit_poll(void);
 void emit_poll_at_entry(void);
 /* If @cc holds, has TCG run the instruction, which has had no effect yet. */
 void emit_replay_if(int cc);
-void emit_replay(const Detour *detour);
 void emit_note_call(Reg scratch);
 
 /* liveness.c */

@@ -11,8 +11,6 @@ enum { ARITH_SUB = 5 };
 enum { GROUP3_TEST = 0, GROUP3_NEG = 3, GROUP3_MUL, GROUP3_IMUL, GROUP3_DIV,
        GROUP3_IDIV };
 
-#define IS_WIDE bit(31)
-
 static bool sets_flags(void)
 {
     return emitter.insn->detail.pattern->traits & SETS_FLAGS;

@@ -18,7 +18,6 @@ enum {
 
 enum { SHIFT_ROR = 1 };
 
-#define IS_WIDE bit(31)
 #define WIDTH (32 << IS_WIDE)
 
 static bool is_extension(int length)

@@ -93,16 +93,12 @@ static void emit_load_literal(void)
               true);
 }
 
-static void emit_prefetch(void)
-{
-    /* It is only a hint. */
-}
-
 const Pattern memory_patterns[] = {
-    { "11 111001 10 ............ nnnnn .....", emit_prefetch },
-    { "11 111000 10 0 ......... 00 nnnnn .....", emit_prefetch },
-    { "11 111000 10 1 mmmmm .1.. 10 nnnnn .....", emit_prefetch },
-    { "11 011000 ................... .....", emit_prefetch },
+    /* Prefetches are only hints. */
+    { "11 111001 10 ............ nnnnn .....", emit_nothing },
+    { "11 111000 10 0 ......... 00 nnnnn .....", emit_nothing },
+    { "11 111000 10 1 mmmmm .1.. 10 nnnnn .....", emit_nothing },
+    { "11 011000 ................... .....", emit_nothing },
     /* There is nothing to extend. */
     { "11 111001 1. ............ ..... .....", NULL },
     { "10 111001 11 ............ ..... .....", NULL },

@@ -9,10 +9,6 @@
 
 #define MAX_ZEROED_BLOCK 64
 
-static void emit_nothing(void)
-{
-}
-
 static void emit_read_register(Operand place, bool is_wide)
 {
     Reg result = x_result(reg_or_zero(0));

@@ -32,11 +32,6 @@ static inline Opcode packed_prefix(void)
     return IS_DOUBLE ? OP_66 : 0;
 }
 
-static inline uint64_t sign_bit(int size)
-{
-    return BIT_ULL((8 << size) - 1);
-}
-
 static inline uint64_t smallest_normal(int size)
 {
     return BIT_ULL(size == MO_64 ? 52 : size == MO_32 ? 23 : 10);

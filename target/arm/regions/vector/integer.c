@@ -101,7 +101,7 @@ static void emit_doubling_multiply(void)
                                  : doubled_high_doublewords)(v_reg(RN), b,
                                                              bit(argument()));
     Reg result = computed(lanewise(LANE_EQUAL, size), wrapped,
-                          v_repeated(size, BIT((8 << size) - 1)));
+                          v_repeated(size, sign_bit(size)));
 
     refuse_if(size == MO_8);
     vop(PXOR, result, result, in_reg(wrapped));
@@ -167,7 +167,7 @@ static void emit_compare(void)
         return;
     }
     if (IS_UNSIGNED) {
-        Operand sign = v_repeated(size, BIT_ULL((8 << size) - 1));
+        Operand sign = v_repeated(size, sign_bit(size));
 
         a = computed(PXOR, a, sign);
         b = computed(PXOR, b, sign);

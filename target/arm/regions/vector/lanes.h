@@ -19,6 +19,23 @@
 /* In a map of bytes, for one that is zero. */
 #define NO_BYTE 0x80
 
+static inline uint64_t sign_bit(int size)
+{
+    return BIT_ULL((8 << size) - 1);
+}
+
+static inline Opcode insertion(int size)
+{
+    return size == MO_8 ? PINSRB : size == MO_16 ? PINSRW :
+           PINSRD | wide(size == MO_64);
+}
+
+static inline Opcode extraction(int size)
+{
+    return size == MO_8 ? PEXTRB : size == MO_16 ? PEXTRW :
+           PEXTRD | wide(size == MO_64);
+}
+
 /* Refuses the instruction if the host has no such opcode. */
 Opcode lanewise(Lanewise operation, int size);
 /* The usual field. It refuses a vector of one lane. */

@@ -9,9 +9,6 @@
 #define RT RD
 #define IS_LOAD bit(22)
 
-static const Opcode inserts[] = { PINSRB, PINSRW, PINSRD, PINSRD | OP_W };
-static const Opcode extracts[] = { PEXTRB, PEXTRW, PEXTRD, PEXTRD | OP_W };
-
 static void emit_read(Reg result, Operand address, int size)
 {
     static const Opcode loads[] = { [MO_32] = MOVD_IN, MOVQ, MOVDQU };
@@ -19,7 +16,7 @@ static void emit_read(Reg result, Operand address, int size)
 
     may_fault();
     if (size < MO_32) {
-        vop_imm(inserts[size], result, zero, address, 0);
+        vop_imm(insertion(size), result, zero, address, 0);
     } else {
         vop(loads[size], result, 0, address);
     }
@@ -31,7 +28,7 @@ static void emit_write(Reg value, Operand address, int size)
 
     may_fault();
     if (size < MO_32) {
-        vop_imm(extracts[size], value, 0, address, 0);
+        vop_imm(extraction(size), value, 0, address, 0);
     } else {
         vop(stores[size], value, 0, address);
     }
@@ -174,10 +171,10 @@ static void emit_one_lane(void)
 
         may_fault();
         if (IS_LOAD) {
-            vop_imm(inserts[size], value, value, lane, index);
+            vop_imm(insertion(size), value, value, lane, index);
             v_set(RT + i, value);
         } else {
-            vop_imm(extracts[size], value, 0, lane, index);
+            vop_imm(extraction(size), value, 0, lane, index);
         }
     }
     emit_step_over(address, register_count() << size);

@@ -46,7 +46,6 @@ static void emit_float_copy(void)
 
 static void emit_read_lane(int size, int index, bool is_signed, bool is_wide)
 {
-    static const Opcode extracts[] = { PEXTRB, PEXTRW, PEXTRD, PEXTRD | OP_W };
     Reg result = x_result(reg_or_zero(0));
     Operand from = v(RN);
 
@@ -56,7 +55,7 @@ static void emit_read_lane(int size, int index, bool is_signed, bool is_wide)
     } else if (!index && size >= MO_32) {
         vop(MOVD_OUT | wide(size == MO_64), from.base, 0, in_reg(result));
     } else {
-        vop_imm(extracts[size], from.base, 0, in_reg(result), index);
+        vop_imm(extraction(size), from.base, 0, in_reg(result), index);
     }
     if (from.is_register && is_signed) {
         emit_extend(result, in_reg(result), size, true, is_wide);
@@ -66,10 +65,9 @@ static void emit_read_lane(int size, int index, bool is_signed, bool is_wide)
 
 static void emit_write_lane(int size, int index)
 {
-    static const Opcode inserts[] = { PINSRB, PINSRW, PINSRD, PINSRD | OP_W };
     Reg vector = v_reg(RD);
 
-    vop_imm(inserts[size], vector, vector, x(reg_or_zero(5)), index);
+    vop_imm(insertion(size), vector, vector, x(reg_or_zero(5)), index);
     v_set(RD, vector);
 }
 

@@ -69,7 +69,7 @@ static void emit_add_high_narrow(void)
 
     if (IS_UNSIGNED) {
         vop(lanewise(LANE_ADD, size + 1), sum, sum,
-            v_repeated(size + 1, BIT_ULL((8 << size) - 1)));
+            v_repeated(size + 1, sign_bit(size)));
     }
     emit_lane_shift(LSR, size + 1, sum, sum, 8 << size);
     emit_narrow(sum, size, TRUNCATE);
